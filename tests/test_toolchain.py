@@ -163,8 +163,11 @@ def test_optional_tools_are_found_fetched_or_none(
     monkeypatch.setenv("CUDACXX", str(nvcc(tmp_path / "toolkit/nvcc")))
     beside = program(tmp_path / "toolkit/ncu")
     assert find_tool("ncu") == find_tool("ncu", find_toolchain(None, None)) == beside
-    offer(wheels.DISASSEMBLERS["cuobjdump"], wheels.wheelhouse(), "disassembly")
-    assert subprocess.check_output([str(find_tool("cuobjdump"))]) == b"disassembly\n"
+    for wheel in wheels.DISASSEMBLERS.values():
+        offer(wheel, wheels.wheelhouse(), wheel.name)
+    cuobjdump = Path(str(find_tool("cuobjdump")))
+    assert subprocess.check_output([cuobjdump]) == b"cuobjdump\n"
+    assert cuobjdump.with_name("nvdisasm").exists()
 
 
 def test_the_cccl_override_must_be_an_include_folder(
@@ -235,7 +238,7 @@ tools = find_toolchain((13, 2), 90)
 subprocess.run([tools.cmake, "-S", "probe", "-B", "probe/out", *tools.cmake_options], check=True)
 subprocess.run([tools.cmake, "--build", "probe/out"], check=True)
 subprocess.run(["probe/out/driver"], check=True)
-subprocess.run([find_tool("cuobjdump"), "--list-elf", "probe/out/libkernel.so"], check=True)
+subprocess.run([find_tool("cuobjdump"), "-sass", "probe/out/libkernel.so"], check=True)
 assert (newest_cccl() / "cub/cub.cuh").is_file()
 """
 
@@ -288,7 +291,7 @@ def test_a_prepared_copy_builds_with_only_python_and_a_host_compiler(
     )
     assert result.returncode == 0, result.stdout + result.stderr
     assert "cudaSuccess" in result.stdout
-    assert "sm_90.cubin" in result.stdout
+    assert "EXIT" in result.stdout
     for binary in ("driver", "libkernel.so"):
         libraries = subprocess.check_output(
             [str(shutil.which("ldd")), node / "probe/out" / binary], env={}, text=True

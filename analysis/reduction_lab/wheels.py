@@ -25,10 +25,12 @@ class Wheel:
     requirement: str
     member: str
     links: tuple[tuple[str, str], ...] = ()  # symbolic links, which a wheel cannot hold
+    companions: tuple[str, ...] = ()  # further requirements for the same folder
 
     @property
     def folder(self) -> Path:
-        return build_folder() / "tools" / f"{self.name}-{digest(self.requirement)[:8]}"
+        pins = " ".join([self.requirement, *self.companions])
+        return build_folder() / "tools" / f"{self.name}-{digest(pins)[:8]}"
 
     def installed(self) -> Path | None:
         path = self.folder / self.member
@@ -60,22 +62,25 @@ class Wheel:
         if wheelhouse().is_dir():
             options += ["--no-index", "--find-links", str(wheelhouse())]
             remedy = f"Only {wheelhouse()} was searched: delete it, or prepare it again."
-        pip(["install", *options, self.requirement], f"install {self.requirement}", remedy)
+        arguments = ["install", *options, self.requirement, *self.companions]
+        pip(arguments, f"install {self.requirement}", remedy)
         for link, target in self.links:
             if not (staging / link).exists():
                 (staging / link).symlink_to(target)
         staging.rename(self.folder)
 
 
-def _pinned(name: str, member: str) -> Wheel:
-    return Wheel(name, PINS["wheels"][name], member)
+def _pinned(name: str, member: str, *companions: str) -> Wheel:
+    return Wheel(name, PINS["wheels"][name], member, companions=companions)
 
 
 CMAKE = _pinned("cmake", "cmake/data/bin/cmake")
 NINJA = _pinned("ninja", "bin/ninja")
 CCCL = _pinned("cccl", "nvidia/cu13/include/cccl")
 DISASSEMBLERS = {
-    name: _pinned(name, f"nvidia/cu13/bin/{name}") for name in ("cuobjdump", "nvdisasm")
+    # To print machine code, cuobjdump runs the nvdisasm that lies beside it.
+    "cuobjdump": _pinned("cuobjdump", "nvidia/cu13/bin/cuobjdump", PINS["wheels"]["nvdisasm"]),
+    "nvdisasm": _pinned("nvdisasm", "nvidia/cu13/bin/nvdisasm"),
 }
 
 
