@@ -1,0 +1,103 @@
+// One thread's share of the input.
+//
+// Vector v is always the elements [v * length, (v + 1) * length), wherever the array lies, so
+// the order of the operations, and with it the result's bits, follows the index alone.
+#pragma once
+
+#include <reduction_lab/detail/operations.cuh>
+#include <reduction_lab/detail/shape.hpp>
+
+namespace reduction_lab::detail {
+
+// Worked out on the host: every instruction before the first load adds to a small call's time.
+//
+// Aligned loads for the first and the last whole vector could reach outside the array. Those two
+// and the tail are the edges, at most 47 elements, which the first block reads one a thread.
+template <typename Element>
+struct Input {
+  const Element* elements;
+  std::size_t inner_elements;  // between the edges
+  unsigned edge_elements;
+  unsigned block_vectors;
+  unsigned last_block;  // the last with inner vectors, and how far they go in it
+  unsigned last_block_vectors;
+
+  // This block's inner vectors are [begin(), end()), counted from block_start().
+  __device__ std::size_t block_start() const { return std::size_t{blockIdx.x} * block_vectors; }
+  __device__ unsigned begin() const { return blockIdx.x == 0; }
+  __device__ unsigned end() const {
+    const unsigned vectors = blockIdx.x == last_block ? last_block_vectors : block_vectors;
+    return blockIdx.x > last_block ? 0 : vectors;
+  }
+
+  __device__ bool has_edge() const { return blockIdx.x == 0 && threadIdx.x < edge_elements; }
+  __device__ const Element* edge() const {
+    return elements + (threadIdx.x < kVectorLength<Element> ? 0 : inner_elements) + threadIdx.x;
+  }
+};
+
+template <typename Element>
+Input<Element> divide_input(const Element* elements, std::size_t n, const Shape& shape) {
+  constexpr std::size_t length = kVectorLength<Element>;
+  const std::size_t end = std::max<std::size_t>(n / length, 2) - 1;
+  const std::size_t inner = (end - 1) * length;
+  return {elements,
+          inner,
+          static_cast<unsigned>(n - inner),
+          shape.block_vectors,
+          static_cast<unsigned>(end / shape.block_vectors),
+          static_cast<unsigned>(end % shape.block_vectors)};
+}
+
+// The 16 bytes that start `shift` bytes into `low`.
+__device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shift) {
+  unsigned words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  for (int i = 0; i < 6; ++i) words[i] = shift & 8 ? words[i + 2] : words[i];
+  for (int i = 0; i < 5; ++i) words[i] = shift & 4 ? words[i + 1] : words[i];
+  for (int i = 0; i < 4; ++i) words[i] = __funnelshift_r(words[i], words[i + 1], 8 * shift);
+  return {words[0], words[1], words[2], words[3]};
+}
+
+// A block takes consecutive tiles, each of kLoadsInFlight vectors a thread.
+template <typename Operation, bool Aligned>
+__device__ __forceinline__ typename Operation::Partial fold_share(
+    const Input<typename Operation::Element>& input) {
+  using Element = typename Operation::Element;
+  using Partial = typename Operation::Partial;
+
+  const auto address = reinterpret_cast<std::uintptr_t>(input.elements);
+  const unsigned shift = Aligned ? 0 : address % sizeof(Vector);
+  const Vector* vectors = reinterpret_cast<const Vector*>(address - shift) + input.block_start();
+  asm("" : "+l"(vectors));  // or the compiler works the address out again for every load
+  const unsigned begin = input.begin();
+  const unsigned end = input.end();
+  const bool has_edge = input.has_edge();
+  Element edge{};
+  if (has_edge) edge = __ldg(input.edge());
+
+  Partial sum = Operation::identity();
+  unsigned index = threadIdx.x;
+#pragma unroll 1
+  do {
+    Vector low[kLoadsInFlight] = {};
+    Vector high[kLoadsInFlight] = {};
+    bool inside[kLoadsInFlight];
+#pragma unroll
+    for (int k = 0; k < kLoadsInFlight; ++k, index += blockDim.x) {
+      inside[k] = index < end && (k > 0 || index >= begin);
+      if (inside[k]) low[k] = __ldg(vectors + index);
+      if (!Aligned && inside[k]) high[k] = __ldg(vectors + index + 1);
+    }
+    Partial partials[kLoadsInFlight];
+#pragma unroll
+    for (int k = 0; k < kLoadsInFlight; ++k) {
+      const Partial partial =
+          Operation::of_vector(Aligned ? low[k] : realign(low[k], high[k], shift));
+      partials[k] = inside[k] ? partial : Operation::identity();
+    }
+    sum = Operation::join(sum, fold<kLoadsInFlight, Operation>(partials));
+  } while (index < end);
+  return Operation::join(sum, has_edge ? static_cast<Partial>(edge) : Operation::identity());
+}
+
+}  // namespace reduction_lab::detail

@@ -1,0 +1,166 @@
+// What sum, min and max mean for each element type.
+//
+// An operation folds 16-byte vectors into a Partial inside a thread and a warp. Partials of
+// whole warps are widened to a Total, which is what warps and blocks exchange.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace reduction_lab::detail {
+
+using Vector = uint4;
+
+template <typename T>
+inline constexpr int kVectorLength = sizeof(Vector) / sizeof(T);
+template <typename T>
+inline constexpr bool kIsHalf = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
+template <typename T>
+inline constexpr bool kIsSupported =
+    kIsHalf<T> || std::is_same_v<T, float> || std::is_same_v<T, double> ||
+    (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) != 2 && sizeof(T) <= 8);
+
+template <typename To, typename From>
+__device__ __forceinline__ To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
+template <typename T>
+struct Elements {
+  T at[kVectorLength<T>];
+};
+
+// Pairwise, for a short dependency chain and a small rounding error.
+template <int Count, typename Operation, typename Value>
+__device__ __forceinline__ auto fold(const Value* values) {
+  if constexpr (Count == 1) {
+    using Partial = typename Operation::Partial;
+    using Total = typename Operation::Total;
+    return static_cast<std::conditional_t<std::is_same_v<Value, Total>, Total, Partial>>(*values);
+  } else {
+    return Operation::join(fold<Count / 2, Operation>(values),
+                           fold<Count - Count / 2, Operation>(values + Count / 2));
+  }
+}
+
+template <typename T, bool = std::is_integral_v<T>>
+struct Sum {
+  using Element = T;
+  using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
+  using Total = double;
+  using Result = Partial;
+
+  // Only negative zero leaves every value unchanged, negative zero included.
+  static __device__ Partial identity() { return Partial(-0.0); }
+  static __device__ Result of_nothing() { return 0; }
+  template <typename Value>
+  static __device__ Value join(Value left, Value right) {
+    return left + right;
+  }
+  static __device__ Partial of_vector(Vector vector) {
+    return fold<kVectorLength<T>, Sum>(bit_cast<Elements<T>>(vector).at);
+  }
+};
+
+template <typename T>
+struct Sum<T, true> {
+  using Element = T;
+  using Partial = std::uint64_t;  // unsigned, so that overflow wraps
+  using Total = Partial;
+  using Result = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+
+  static __device__ Partial identity() { return 0; }
+  static __device__ Result of_nothing() { return 0; }
+  static __device__ Partial join(Partial left, Partial right) { return left + right; }
+  static __device__ Partial of_vector(Vector vector) {
+#if __CUDA_ARCH__ >= 610
+    if constexpr (sizeof(T) == 1) {
+      using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
+      const auto words = bit_cast<Elements<Word>>(vector);
+      Word sum = 0;
+      for (Word word : words.at) sum = __dp4a(word, Word{0x01010101}, sum);
+      return static_cast<Partial>(sum);
+    }
+#endif
+    return fold<kVectorLength<T>, Sum>(bit_cast<Elements<T>>(vector).at);
+  }
+};
+
+template <typename T, bool Least, bool = std::is_integral_v<T>>
+struct Extreme {
+  using Element = T;
+  using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
+  using Total = Partial;
+  using Result = T;
+
+  // fmin and fmax skip NaN, which makes it their identity.
+  static __device__ Partial identity() { return __int_as_float(0x7fffffff); }
+  static __device__ Result of_nothing() {
+    const float infinity = __int_as_float(0x7f800000);
+    return static_cast<Result>(Least ? infinity : -infinity);
+  }
+  static __device__ Partial join(Partial left, Partial right) {
+    return Least ? fmin(left, right) : fmax(left, right);
+  }
+  static __device__ Partial of_vector(Vector vector) {
+#if __CUDA_ARCH__ >= 800
+    if constexpr (kIsHalf<T>) {
+      using Pair = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
+      const auto pairs = bit_cast<Elements<Pair>>(vector);
+      const auto pick = [](Pair a, Pair b) { return Least ? __hmin2(a, b) : __hmax2(a, b); };
+      const Pair best = pick(pick(pairs.at[0], pairs.at[1]), pick(pairs.at[2], pairs.at[3]));
+      return join(__low2float(best), __high2float(best));
+    }
+#endif
+    return fold<kVectorLength<T>, Extreme>(bit_cast<Elements<T>>(vector).at);
+  }
+};
+
+template <typename T, bool Least>
+struct Extreme<T, Least, true> {
+  static constexpr bool kSigned = std::is_signed_v<T>;
+  using Element = T;
+  using Partial = std::conditional_t<sizeof(T) == 1, std::conditional_t<kSigned, int, unsigned>, T>;
+  using Total = Partial;
+  using Result = T;
+
+  static __device__ Partial identity() {
+    constexpr T highest = static_cast<T>(~0ULL >> (64 - 8 * sizeof(T) + kSigned));
+    return Least ? highest : static_cast<T>(~highest);
+  }
+  static __device__ Result of_nothing() { return static_cast<Result>(identity()); }
+  static __device__ Partial join(Partial left, Partial right) {
+    return Least ? min(left, right) : max(left, right);
+  }
+  static __device__ Partial of_vector(Vector vector) {
+    if constexpr (sizeof(T) == 1) {
+      // Comparing 16-bit halves is one instruction on recent GPUs; comparing bytes is not.
+      // The best half has the best upper byte, so each byte takes a turn as the upper one.
+      const auto pick = [](unsigned a, unsigned b) {
+        if constexpr (kSigned) return Least ? __vmins2(a, b) : __vmaxs2(a, b);
+        return Least ? __vminu2(a, b) : __vmaxu2(a, b);
+      };
+      const auto both = [&](unsigned word) { return pick(word, word << 8); };
+      const unsigned best =
+          pick(pick(both(vector.x), both(vector.y)), pick(both(vector.z), both(vector.w)));
+      return static_cast<Partial>(pick(best, best << 16)) >> 24;
+    } else {
+      return fold<kVectorLength<T>, Extreme>(bit_cast<Elements<T>>(vector).at);
+    }
+  }
+};
+
+template <typename T>
+using Min = Extreme<T, true>;
+template <typename T>
+using Max = Extreme<T, false>;
+
+}  // namespace reduction_lab::detail
