@@ -1,0 +1,43 @@
+// What every mode does with a case before it measures anything.
+#include "harness/checker.hpp"
+#include "harness/modes.hpp"
+#include "harness/registry.hpp"
+
+namespace lab {
+
+std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
+  try {
+    Plan plan = make_plan(planned.module, planned.problem);
+    const bool events = planned.protocol == Protocol::cold || planned.protocol == Protocol::warm;
+    require(!(plan.synchronises && events), "it synchronises, so only 'sample' can time it");
+    outcome.undefined = plan.undefined;
+    outcome.note = plan.note;
+    return plan;
+  } catch (const Refusal& refusal) {
+    outcome.finding = {"skipped", refusal.what()};
+    return std::nullopt;
+  }
+}
+
+bool fits_or_skip(std::size_t bytes, Outcome& outcome) {
+  // Room for both sets of buffers' slack, lazily loaded code and a kernel's own allocations.
+  constexpr std::size_t kReserve = 2 * Buffers::kSlackBytes + (std::size_t{128} << 20);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  if (bytes + kReserve <= free) return true;
+  outcome.finding = {"skipped", "needs " + std::to_string((bytes + kReserve) >> 20) +
+                                    " MiB of device memory; " + std::to_string(free >> 20) +
+                                    " MiB are free"};
+  return false;
+}
+
+void check_before_timing(Trial& trial, Outcome& outcome) {
+  outcome.launches = trial.launches();
+  outcome.finding = trial.check_thoroughly();
+  if (!trial.plan().verify) {
+    outcome.result = in_full(decode(trial.result_type(), trial.result_bits()));
+  }
+}
+
+}  // namespace lab

@@ -1,0 +1,56 @@
+// The plan that the driver reads, and the outcomes that it writes.
+#pragma once
+
+#include <istream>
+#include <ostream>
+#include <vector>
+
+#include "harness/inputs.hpp"
+#include "harness/kernel.hpp"
+
+namespace lab {
+
+enum class Protocol : std::uint8_t { cold, warm, sample, accuracy, outcome };
+inline constexpr std::array<std::string_view, 5> kProtocolNames = {"cold", "warm", "sample",
+                                                                   "accuracy", "outcome"};
+
+struct Case {
+  std::string name;
+  std::string module;
+  Problem problem;
+  Protocol protocol = Protocol::cold;
+  Pattern pattern = Pattern::random;
+  std::size_t offset = 0;  // elements past an aligned address
+  bool evict_by_writing = false;
+  bool twin = false;  // the second of an A/A pair, which gets allocations of its own
+  int repetitions = 1;
+
+  [[nodiscard]] std::size_t input_bytes() const {
+    return (offset + problem.n) * size_of(problem.dtype);
+  }
+};
+
+struct Launches {
+  std::size_t count = 0;
+  unsigned grid = 0;  // these three describe the first launch
+  unsigned block = 0;
+  std::string entry;
+};
+
+struct Outcome {
+  Finding finding;
+  Launches launches;
+  bool undefined = false;
+  std::string note;
+  std::string result;
+  std::string rms_error;
+  std::string repeatable;
+};
+
+// One case a line, as tab-separated key=value fields.
+std::vector<Case> read_cases(std::istream& plan);
+
+void write_outcome_header(std::ostream& table);
+void write_outcome(std::ostream& table, const Case& planned, const Outcome& outcome);
+
+}  // namespace lab

@@ -1,0 +1,34 @@
+#include "harness/eviction.hpp"
+
+namespace lab {
+namespace {
+
+constexpr std::size_t kTimesL2 = 4;
+
+// The buffer holds zeros, so the store never happens, but the compiler cannot know.
+__global__ void evict_l2(uint4* buffer, std::size_t vectors) {
+  const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (index >= vectors) return;
+  const uint4 vector = buffer[index];
+  if (vector.x | vector.y | vector.z | vector.w) buffer[0].x = 0;
+}
+
+}  // namespace
+
+Eviction::Eviction()
+    : bytes_(kTimesL2 * device_attribute(cudaDevAttrL2CacheSize)), buffer_(allocate(bytes_)) {
+  by_writing(nullptr);
+}
+
+void Eviction::by_reading(cudaStream_t stream) const {
+  const std::size_t vectors = bytes_ / sizeof(uint4);
+  evict_l2<<<divide_up(vectors, 512), 512, 0, stream>>>(static_cast<uint4*>(buffer_.get()),
+                                                        vectors);
+  check(cudaGetLastError());
+}
+
+void Eviction::by_writing(cudaStream_t stream) const {
+  check(cudaMemsetAsync(buffer_.get(), 0, bytes_, stream));
+}
+
+}  // namespace lab

@@ -1,0 +1,51 @@
+#include <cuda_profiler_api.h>
+
+#include "harness/accuracy.hpp"
+#include "harness/modes.hpp"
+
+namespace lab {
+namespace {
+
+void call_once(Trial& trial, Outcome& outcome, bool profiled) {
+  outcome.launches = trial.launches();
+  trial.arm();
+  check(cudaDeviceSynchronize());
+  if (profiled) check(cudaProfilerStart());
+  trial.run();
+  check(cudaDeviceSynchronize());
+  if (profiled) check(cudaProfilerStop());
+  outcome.finding = trial.verdict();
+}
+
+Outcome inspect(const Case& planned, Inspection inspection, std::uint64_t seed) {
+  Outcome outcome;
+  const std::optional<Plan> plan = plan_or_skip(planned, outcome);
+  if (!plan || !fits_or_skip(planned.input_bytes() + plan->workspace_bytes, outcome)) {
+    return outcome;
+  }
+  Buffers buffers(planned.input_bytes(), plan->workspace_bytes,
+                  inspection == Inspection::sanitize ? Placement::exact : Placement::guarded, seed);
+  Trial trial(planned, *plan, buffers, seed);
+  if (inspection != Inspection::check) {
+    call_once(trial, outcome, inspection == Inspection::profile);
+    return outcome;
+  }
+  check_before_timing(trial, outcome);
+  if (outcome.finding.ok() && planned.protocol == Protocol::accuracy) {
+    measure_accuracy(trial, outcome);
+  }
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<Outcome> inspect_cases(const Job& job, Inspection inspection) {
+  std::vector<Outcome> outcomes;
+  for (const Case& planned : job.cases) {
+    job.watchdog.enter(planned.name);
+    outcomes.push_back(inspect(planned, inspection, job.seed));
+  }
+  return outcomes;
+}
+
+}  // namespace lab

@@ -1,0 +1,71 @@
+// The one interface between a kernel and the harness: given a Problem, a kernel makes a Plan.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "harness/cuda.hpp"
+#include "harness/types.hpp"
+
+namespace lab {
+
+struct Problem {
+  Op op = Op::sum;
+  Dtype dtype = Dtype::f32;
+  std::size_t n = 0;
+  std::optional<unsigned> block;
+  std::optional<unsigned> grid;  // the most blocks to launch
+  bool fill = false;             // launch as many blocks as can be resident
+  std::map<std::string, long long> parameters;
+
+  [[nodiscard]] long long parameter(const std::string& name, long long otherwise) const {
+    const auto found = parameters.find(name);
+    return found == parameters.end() ? otherwise : found->second;
+  }
+};
+
+struct Call {
+  void* input = nullptr;
+  void* output = nullptr;
+  void* workspace = nullptr;  // zero before the first call, then as the last call left it
+  cudaStream_t stream = nullptr;
+  bool copy_between_passes = false;  // as NVIDIA's samples do; set by the `sample` protocol
+};
+
+struct Finding {
+  std::string status = "ok";  // or "wrong", "deadlock", "skipped"
+  std::string detail;
+
+  [[nodiscard]] bool ok() const { return status == "ok"; }
+};
+
+struct Plan {
+  std::function<void(const Call&)> run;  // enqueues one whole reduction; this is what is timed
+  std::size_t workspace_bytes = 0;
+  std::optional<Dtype> result;       // the element type unless given
+  std::size_t serial_additions = 0;  // in one chain across blocks, for the float tolerance
+  bool destroys_input = false;       // the harness restores it, outside the time
+  bool undefined = false;            // relies on undefined behaviour: a wrong result is data
+  bool synchronises = false;         // so it cannot be held, captured or timed with events
+  std::string note;                  // stored with the case
+  std::function<void(const Call&)> deliver;    // moves a result from the host to the output
+  std::function<Finding(const Call&)> verify;  // for a kernel that is not a reduction
+};
+
+// Thrown while planning: the case is skipped, and the message is listed as the reason.
+struct __attribute__((visibility("default"))) Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline void require(bool condition, const std::string& reason) {
+  if (!condition) throw Refusal(reason);
+}
+
+inline void require_architecture(int least) {
+  require(architecture() >= least, "needs sm_" + std::to_string(least) + " or later");
+}
+
+using Planner = void (*)(const Problem&, Plan&);
+
+}  // namespace lab

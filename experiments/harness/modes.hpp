@@ -1,0 +1,32 @@
+// The ways in which the driver can go through a plan. Each gives one outcome a case.
+#pragma once
+
+#include "harness/trial.hpp"
+#include "harness/watchdog.hpp"
+
+namespace lab {
+
+struct Job {
+  std::vector<Case> cases;
+  std::uint64_t seed;
+  Watchdog& watchdog;
+};
+
+// Checks every case, then hands the right ones to Google Benchmark.
+std::vector<Outcome> time_cases(const Job& job);
+
+enum class Inspection : std::uint8_t {
+  check,     // thorough checks, and the untimed protocols
+  sanitize,  // one call on exact allocations
+  profile,   // one call inside the profiler's range
+};
+
+// One case at a time, each on buffers and a stream of its own.
+std::vector<Outcome> inspect_cases(const Job& job, Inspection inspection);
+
+// The kernel's plan, or nothing where the outcome now says why the case is skipped.
+std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome);
+bool fits_or_skip(std::size_t bytes, Outcome& outcome);
+void check_before_timing(Trial& trial, Outcome& outcome);
+
+}  // namespace lab

@@ -1,0 +1,21 @@
+// The right answer, worked out in a way that shares nothing with the kernels under test.
+#pragma once
+
+#include "harness/cuda.hpp"
+#include "harness/types.hpp"
+
+namespace lab {
+
+struct Reference {
+  std::uint64_t integer = 0;  // exact modulo 2^64
+  long double real = 0;       // good to the last bits of a long double
+  long double magnitude = 0;  // the sum of the absolute values
+};
+
+// The value of the low bytes of `bits`, read as `dtype`.
+long double decode(Dtype dtype, std::uint64_t bits);
+
+Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n,
+                            cudaStream_t stream);
+
+}  // namespace lab
