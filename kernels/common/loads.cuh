@@ -1,0 +1,58 @@
+// How the teaching kernels bring their elements in.
+#pragma once
+
+#include "common/launch.cuh"
+
+namespace lab {
+
+// For floats this is negative zero, the only value that leaves every other unchanged.
+template <typename T>
+__device__ constexpr T nothing() {
+  return -T(0);
+}
+
+template <typename T>
+__device__ T* shared_array() {
+  extern __shared__ __align__(16) unsigned char bytes[];
+  return reinterpret_cast<T*>(bytes);
+}
+
+// Puts each thread's value in shared memory, and waits for the whole block to do so.
+template <typename T>
+__device__ T* share(T value) {
+  T* sums = shared_array<T>();
+  sums[threadIdx.x] = value;
+  __syncthreads();
+  return sums;
+}
+
+template <typename T>
+__device__ T element_or_nothing(const T* input, unsigned index, unsigned n) {
+  return index < n ? input[index] : nothing<T>();
+}
+
+template <typename T>
+__device__ T load_one(const T* input, unsigned n) {
+  return element_or_nothing(input, blockIdx.x * blockDim.x + threadIdx.x, n);
+}
+
+template <typename T>
+__device__ T load_two(const T* input, unsigned n) {
+  const unsigned index = blockIdx.x * 2 * blockDim.x + threadIdx.x;
+  return element_or_nothing(input, index, n) + element_or_nothing(input, index + blockDim.x, n);
+}
+
+// The loop of reduce6.cu, for the kernels that keep it and change something else.
+template <typename T, typename Sum = T>
+__device__ Sum load_many(const T* input, unsigned n, unsigned block = blockDim.x) {
+  Sum sum = Sum(nothing<T>());
+#pragma unroll 1
+  for (unsigned i = blockIdx.x * 2 * block + threadIdx.x; i < n; i += gridDim.x * 2 * block) {
+    const T first = input[i];
+    const T second = element_or_nothing(input, i + block, n);
+    sum = sum + Sum(first) + Sum(second);
+  }
+  return sum;
+}
+
+}  // namespace lab

@@ -1,0 +1,84 @@
+// For `tuned` and its ablations, each of which changes one idea and keeps the library's rest.
+#pragma once
+
+#include <reduction_lab/reduce.cuh>
+
+#include "common/library.cuh"
+
+namespace lab {
+
+namespace library = reduction_lab::detail;
+
+// The table's choice for this size, with whatever the case overrides.
+inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = true) {
+  library::Tuning tuning = library::tuning_for(architecture(), problem.n * size_of(problem.dtype));
+  tuning.threads = problem.parameter("threads", tuning.threads);
+  tuning.most_blocks = problem.parameter("blocks", tuning.most_blocks);
+  tuning.cluster = with_clusters && problem.parameter("cluster", tuning.cluster);
+  if (tuning.cluster) require_architecture(library::kClusterArchitecture);
+  require(
+      library::is_valid(tuning),
+      "it takes 64 to 1024 threads in whole warps, and at most 32768 blocks, or 8 as a cluster");
+  return tuning;
+}
+
+template <typename T>
+struct Variant {
+  library::Shape shape;
+  cudaStream_t stream;
+  library::Input<T> input;
+  WideSum<T>* output;
+  library::Workspace* workspace;
+};
+
+// An ablation is of the ticket finish, on aligned input. Anything else goes to the library.
+template <typename T, typename Enqueue>
+Plan plan_variant(const Problem& problem, Enqueue enqueue) {
+  require(problem.op == Op::sum, "it only sums");
+  const library::Tuning tuning = tuning_of(problem, false);
+  const library::Shape shape = library::shape_for(tuning, problem.n * sizeof(T));
+  Plan made = library_plan<T>(problem);
+  made.workspace_bytes = library::kWorkspaceBytes;
+  made.run = [=](const Call& call) {
+    const auto* input = static_cast<const T*>(call.input);
+    auto* output = static_cast<WideSum<T>*>(call.output);
+    if (shape.blocks == 1 || !library::is_aligned(input, sizeof(library::Vector))) {
+      return check(library::launch<library::Sum<T>>(tuning, call.workspace, input, output,
+                                                    problem.n, call.stream));
+    }
+    enqueue(Variant<T>{shape, call.stream, library::divide_input(input, problem.n, shape), output,
+                       static_cast<library::Workspace*>(call.workspace)});
+  };
+  return made;
+}
+
+template <typename T>
+Plan plan_one_launch(const Problem& problem,
+                     void (*kernel)(library::Input<T>, WideSum<T>*, library::Workspace*),
+                     std::size_t shared = 0) {
+  return plan_variant<T>(problem, [=](const Variant<T>& at) {
+    kernel<<<at.shape.blocks, at.shape.threads, shared, at.stream>>>(at.input, at.output,
+                                                                     at.workspace);
+  });
+}
+
+using Sum = library::Sum<float>;
+
+template <typename Operation>
+__device__ auto block_total(const library::Input<typename Operation::Element>& input) {
+  return library::join_block<Operation>(library::fold_share<Operation, true>(input));
+}
+
+// For the finishes that keep plain block totals in the workspace, after a ticket.
+__host__ __device__ inline double* plain_totals(library::Workspace* workspace) {
+  return reinterpret_cast<double*>(workspace->groups);
+}
+
+__device__ inline double join_plain_totals(library::Workspace* workspace, unsigned count) {
+  double sum = Sum::identity();
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
+    sum += __ldcg(plain_totals(workspace) + i);
+  return library::join_block<library::Sum<double>>(sum);
+}
+
+}  // namespace lab

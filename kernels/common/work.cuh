@@ -1,0 +1,112 @@
+// The arithmetic of the work_equivalence study: rounds that add j * (j + k) for k = 1 to Terms.
+#pragma once
+
+#include "common/launch.cuh"
+
+namespace lab {
+
+constexpr unsigned kRounds = 800;
+constexpr unsigned kPublishedGrid = 780;
+
+// As the question wrote it, which leaves the compiler free to factor or remove it.
+template <unsigned Terms>
+__device__ unsigned plain_rounds(unsigned sum, unsigned rounds) {
+  for (unsigned j = 0; j < rounds; ++j) {
+    for (unsigned k = 1; k <= Terms; ++k) sum += j * (j + k);
+  }
+  return sum;
+}
+
+// The same sum, pinned: one loop pass a round, and an add and a multiply-add a term. `j` comes
+// from the thread's index, always as 0, to keep it off the datapath that a warp shares.
+template <unsigned Terms>
+__global__ void work(unsigned* sums, unsigned rounds, unsigned salt) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned sum = thread + salt;
+  unsigned j = threadIdx.y;
+#pragma unroll 1
+  do {
+#pragma unroll
+    for (unsigned k = 1; k <= Terms; ++k) {
+      asm volatile("{ .reg .u32 t; add.u32 t, %1, %2; mad.lo.u32 %0, %1, t, %0; }"
+                   : "+r"(sum)
+                   : "r"(j), "r"(k));
+    }
+  } while (++j < rounds);
+  sums[thread] = sum;
+}
+
+constexpr unsigned closed_form(std::uint64_t terms, std::uint64_t rounds) {
+  const std::uint64_t sum_of_j = rounds * (rounds - 1) / 2;
+  const std::uint64_t sum_of_squares = sum_of_j * (2 * rounds - 1) / 3;
+  return terms * sum_of_squares + terms * (terms + 1) / 2 * sum_of_j;
+}
+
+static __global__ void count_wrong(const unsigned* sums, unsigned expected, unsigned* wrong) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  if (sums[thread] != thread + expected) atomicAdd(wrong, 1);
+}
+
+inline unsigned work_grid(const Problem& problem, unsigned block) {
+  require(problem.block.value_or(block) == block,
+          "the only block size allowed is " + std::to_string(block));
+  const unsigned sms = device_attribute(cudaDevAttrMultiProcessorCount);
+  const unsigned grid = problem.fill ? 320 * sms : problem.grid.value_or(kPublishedGrid);
+  require(grid > 0 && grid <= 1U << 21, "the grid has 1 to 2^21 blocks");
+  return grid;
+}
+
+// Unused shared memory that holds an SM to `percent` of the threads it could run.
+template <typename Kernel>
+std::size_t ballast(Kernel kernel, unsigned block, long long percent) {
+  if (percent >= 100) return 0;
+  const long long threads = percent * device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor) *
+                            device_attribute(cudaDevAttrMultiProcessorCount) / 100;
+  const std::size_t most = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+  for (std::size_t bytes = 0; bytes <= most; bytes += 1024) {
+    if (resident_blocks(kernel, block, bytes) * block <= threads) return bytes;
+  }
+  throw Refusal("one block an SM is already more than that occupancy");
+}
+
+template <unsigned Terms>
+Plan plan_work(const Problem& problem, unsigned block, unsigned rounds = kRounds) {
+  const unsigned grid = work_grid(problem, block);
+  const std::size_t shared = ballast(work<Terms>, block, problem.parameter("occupancy", 100));
+  const auto calls = std::make_shared<unsigned>(0);  // no call can pass on an earlier one's sums
+  Plan made;
+  made.workspace_bytes = std::size_t{grid} * block * sizeof(unsigned);
+  made.run = [=](const Call& call) {
+    work<Terms><<<grid, block, shared, call.stream>>>(static_cast<unsigned*>(call.workspace),
+                                                      rounds, ++*calls);
+  };
+  made.verify = [=](const Call& call) {
+    auto* wrong = static_cast<unsigned*>(call.output);
+    check(cudaMemsetAsync(wrong, 0, sizeof(unsigned), call.stream));
+    count_wrong<<<grid, block, 0, call.stream>>>(static_cast<unsigned*>(call.workspace),
+                                                 closed_form(Terms, rounds) + *calls, wrong);
+    const auto count = read_back<unsigned>(wrong);
+    if (count == 0) return Finding{};
+    return Finding{"wrong", std::to_string(count) + " threads missed the closed form"};
+  };
+  return made;
+}
+
+// An exhibit has a store that must never happen, so the workspace must stay zero.
+inline Plan plan_exhibit(const Problem& problem, void (*kernel)(unsigned*, unsigned, int)) {
+  constexpr unsigned kBlock = 32;
+  const unsigned grid = work_grid(problem, kBlock);
+  Plan made;
+  made.workspace_bytes = sizeof(unsigned);
+  made.run = [=](const Call& call) {
+    kernel<<<grid, kBlock, 0, call.stream>>>(static_cast<unsigned*>(call.workspace), kRounds, -1);
+  };
+  made.verify = [](const Call& call) {
+    if (read_back<unsigned>(call.workspace) == 0) return Finding{};
+    return Finding{"wrong", "the guarded store happened"};
+  };
+  return made;
+}
+
+}  // namespace lab

@@ -1,0 +1,31 @@
+// tuned with the usual ticket: store, fence, count, and the last block reads everything back.
+// Each step waits for the one before it.
+#include "common/tuned_variants.cuh"
+
+namespace lab {
+
+__global__ void __launch_bounds__(1024)
+    reduce(library::Input<float> input, float* output, library::Workspace* workspace) {
+  __shared__ bool last;
+  const double total = block_total<Sum>(input);
+  if (threadIdx.x == 0) {
+    plain_totals(workspace)[blockIdx.x] = total;
+    __threadfence();
+    last = atomicInc(reinterpret_cast<unsigned*>(&workspace->top.ticket), gridDim.x - 1) ==
+           gridDim.x - 1;
+    if (last) __threadfence();
+  }
+  __syncthreads();
+  if (!last) return;
+  const double sum = join_plain_totals(workspace, gridDim.x);
+  if (threadIdx.x == 0) *output = sum;
+}
+
+template <typename T>
+Plan plan(const Problem& problem) {
+  return plan_one_launch<T>(problem, reduce);
+}
+
+REDUCTION_LAB_KERNEL(plan, OnlyF32)
+
+}  // namespace lab
