@@ -1,0 +1,18 @@
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  include(FetchContent)
+  set(INSTALL_GTEST OFF)
+  FetchContent_Declare(googletest
+    GIT_REPOSITORY https://github.com/google/googletest.git GIT_TAG v1.15.2 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(googletest)
+endif()
+
+add_custom_target(cpp_tests)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp *_test.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE lab_harness ReductionLab::reduce GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE MODULE_FOLDER="${PROJECT_BINARY_DIR}/modules")
+  add_dependencies(cpp_tests ${name})
+endforeach()

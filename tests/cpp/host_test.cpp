@@ -1,0 +1,86 @@
+// The checker, the samples' input and the library's shapes: all that needs no GPU.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <reduction_lab/detail/shape.hpp>
+
+#include "harness/checker.hpp"
+#include "harness/inputs.hpp"
+
+namespace lab {
+namespace {
+
+std::uint64_t bits_of(float value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(value));
+  return bits;
+}
+
+TEST(Checker, IntegersMatchExactly) {
+  EXPECT_TRUE(judge(Dtype::i64, 1000, {1000}, 20).ok());
+  EXPECT_EQ(judge(Dtype::i64, 999, {1000}, 20).detail, "expected 1000, got 999");
+  EXPECT_FALSE(judge(Dtype::u64, ~0ULL, {~0ULL - 1}, 20).ok());
+}
+
+TEST(Checker, ANarrowSumWrapsAndAWideOneMustNot) {
+  const Reference reference{(1ULL << 32) + 5};
+  EXPECT_TRUE(judge(Dtype::i32, 5, reference, 0).ok());
+  EXPECT_FALSE(judge(Dtype::i64, 5, reference, 0).ok());
+}
+
+TEST(Checker, AcceptsRoundingAndRejectsADroppedBlock) {
+  constexpr std::size_t kN = std::size_t{1} << 25;
+  constexpr float kSum = kN / 2.0F;
+  const Reference reference{0, kSum, kSum};
+  for (const std::size_t blocks : {kN / 128, kN / 1024, std::size_t{64}}) {
+    const std::size_t depth = summation_depth(kN, blocks * 128, 0);
+    const float one_block = kSum / static_cast<float>(blocks);
+    EXPECT_TRUE(judge(Dtype::f32, bits_of(kSum + 8), reference, depth).ok());
+    EXPECT_FALSE(judge(Dtype::f32, bits_of(kSum - one_block), reference, depth).ok()) << blocks;
+  }
+}
+
+TEST(Checker, SignsShowOneDroppedElement) {
+  const Reference reference{0, -4242, 1 << 25};
+  EXPECT_TRUE(judge(Dtype::f32, bits_of(-4242), reference, 0).ok());
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(-4241), reference, 0).ok());
+}
+
+TEST(Checker, NanAndInfinityPassOnlyWhereTheyAreRight) {
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(NAN), {0, 1, 1}, 100).ok());
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(1), {0, NAN, NAN}, 100).ok());
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(1), {0, INFINITY, INFINITY}, 100).ok());
+  EXPECT_TRUE(judge(Dtype::f32, bits_of(INFINITY), {0, INFINITY, INFINITY}, 100).ok());
+  EXPECT_TRUE(judge(Dtype::f32, bits_of(NAN), {0, NAN, NAN}, 100).ok());
+}
+
+TEST(SampleInput, HasTheKnownSums) {
+  const std::vector<std::uint8_t> bytes = sample_bytes(std::size_t{1} << 25);
+  const auto sum = [&](int power) {
+    return std::accumulate(bytes.begin(), bytes.begin() + (1 << power), std::uint64_t{0});
+  };
+  EXPECT_EQ(sum(20), 133784454U);
+  EXPECT_EQ(sum(24), 2139353471U);
+  EXPECT_EQ(sum(25), 4278649404U);
+  EXPECT_NEAR(static_cast<double>(sum(25)) / 2147483648.0, 1.992401389405, 1e-9);
+}
+
+TEST(Shapes, CoverTheInputWithinTheLimits) {
+  namespace library = reduction_lab::detail;
+  std::mt19937_64 random(7);
+  for (int trial = 0; trial < 20000; ++trial) {
+    const std::size_t bytes = random() % (std::size_t{2} << random() % 48);
+    for (const int architecture : {62, 75, 90, 120}) {
+      const auto shape = library::shape_for(library::tuning_for(architecture, bytes), bytes);
+      ASSERT_GE(std::size_t{shape.blocks} * shape.block_vectors * 16, bytes);
+      ASSERT_LE(shape.blocks, library::kMostBlocks);
+      ASSERT_TRUE(shape.finish != library::Finish::cluster || architecture >= 90);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lab

@@ -1,0 +1,278 @@
+// The library through its public header, against sums worked out on the host.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <random>
+#include <reduction_lab/reduce.cuh>
+
+#include "gpu.hpp"
+
+namespace {
+
+using lab::check;
+using reduction_lab::DeviceReduce;
+using reduction_lab::sum_t;
+namespace detail = reduction_lab::detail;
+
+constexpr std::size_t kBytes = DeviceReduce::workspace_bytes;
+
+template <typename T>
+long double exact(T value) {
+  if constexpr (sizeof(T) == 2)
+    return static_cast<float>(value);
+  else
+    return value;
+}
+
+// The array ends where its allocation does, so that memcheck sees any read past the end.
+template <typename T>
+class Array {
+ public:
+  explicit Array(const std::vector<T>& values, std::size_t offset = 0)
+      : memory_(lab::allocate((offset + values.size()) * sizeof(T))),
+        data_(static_cast<T*>(memory_.get()) + offset),
+        n_(values.size()) {
+    check(cudaMemset(memory_.get(), 0x7b, offset * sizeof(T)));
+    upload(data_, values);
+  }
+
+  sum_t<T> sum() { return call<sum_t<T>>(DeviceReduce::Sum<T>); }
+  T min() { return call<T>(DeviceReduce::Min<T>); }
+  T max() { return call<T>(DeviceReduce::Max<T>); }
+  sum_t<T> sum(detail::Tuning tuning) {
+    return call<sum_t<T>>([=](void* workspace, std::size_t, auto... rest) {
+      return detail::launch<detail::Sum<T>>(tuning, workspace, rest...);
+    });
+  }
+
+  static void* workspace() {
+    static const lab::Memory memory = lab::allocate(kBytes + 1);
+    return static_cast<char*>(memory.get()) + 1;  // any address must do
+  }
+
+ private:
+  template <typename Result, typename Reduce>
+  Result call(Reduce reduce) {
+    static const lab::Memory output = lab::allocate(sizeof(Result));
+    check(cudaMemset(output.get(), 0xdb, sizeof(Result)));
+    check(reduce(workspace(), kBytes, static_cast<const T*>(data_),
+                 static_cast<Result*>(output.get()), n_, cudaStream_t{}));
+    return lab::read_back<Result>(output.get());
+  }
+
+  lab::Memory memory_;
+  T* data_;
+  std::size_t n_;
+};
+
+// Integers take their whole range. Floats are small whole numbers, so every order is exact.
+template <typename T>
+std::vector<T> draw(std::size_t n, std::mt19937_64& random) {
+  std::vector<T> values(n);
+  for (T& value : values) {
+    if constexpr (std::is_integral_v<T>)
+      value = static_cast<T>(random());
+    else
+      value = static_cast<T>((random() & 1 ? 1.0F : -1.0F) * static_cast<float>(1 + random() % 50));
+  }
+  return values;
+}
+
+template <typename T>
+sum_t<T> host_sum(const std::vector<T>& values) {
+  std::conditional_t<std::is_integral_v<T>, std::uint64_t, double> sum = 0;
+  for (const T value : values) {
+    if constexpr (std::is_integral_v<T>)
+      sum += static_cast<sum_t<T>>(value);
+    else
+      sum += exact(value);
+  }
+  return static_cast<sum_t<T>>(sum);
+}
+
+template <typename T>
+class EveryType : public GpuTest {};
+using Elements = testing::Types<std::int8_t, std::uint8_t, std::int32_t, std::uint32_t,
+                                std::int64_t, __half, __nv_bfloat16, float, double>;
+TYPED_TEST_SUITE(EveryType, Elements);
+
+TYPED_TEST(EveryType, IsRightAtBoundariesAndRandomSizesAndOffsets) {
+  using T = TypeParam;
+  std::mt19937_64 random(2007);
+  std::vector<std::size_t> sizes = boundary_sizes((std::size_t{1} << 20) / sizeof(T));
+  for (int more = 0; more < 24; ++more)
+    sizes.push_back(random() % (std::size_t{2} << random() % 19));
+  for (const std::size_t n : sizes) {
+    std::vector<T> values = draw<T>(n, random);
+    const std::size_t offset = random() % 2 ? random() % 17 : 0;
+    SCOPED_TRACE("n=" + std::to_string(n) + " offset=" + std::to_string(offset));
+    EXPECT_EQ(Array<T>(values, offset).sum(), host_sum(values));
+    if (n < 2) continue;
+    // One least and one greatest element, the first of them at an end.
+    const int shift = std::is_unsigned_v<T> ? 128 : 0;
+    for (T& value : values)
+      value = static_cast<T>(static_cast<float>(shift + static_cast<int>(random() % 200) - 100));
+    const bool least_at_end = random() % 2;
+    const std::size_t end = random() % 2 ? 0 : n - 1;
+    values[end] = static_cast<T>(shift + (least_at_end ? -120.0F : 120.0F));
+    values[(end + 1 + random() % (n - 1)) % n] =
+        static_cast<T>(shift + (least_at_end ? 120.0F : -120.0F));
+    Array<T> array(values, offset);
+    EXPECT_EQ(exact(array.min()), shift - 120);
+    EXPECT_EQ(exact(array.max()), shift + 120);
+  }
+}
+
+TYPED_TEST(EveryType, GivesTheIdentityForNothing) {
+  using T = TypeParam;
+  Array<T> nothing(std::vector<T>{});
+  EXPECT_EQ(nothing.sum(), 0);
+  EXPECT_FALSE(std::signbit(exact(nothing.sum())));
+  if constexpr (std::is_integral_v<T>) {
+    EXPECT_EQ(nothing.min(), std::numeric_limits<T>::max());
+    EXPECT_EQ(nothing.max(), std::numeric_limits<T>::min());
+  } else {
+    EXPECT_EQ(exact(nothing.min()), INFINITY);
+    EXPECT_EQ(exact(nothing.max()), -INFINITY);
+  }
+}
+
+TYPED_TEST(EveryType, IsRightWithEveryFinishWhateverTheWorkspaceHeld) {
+  using T = TypeParam;
+  std::mt19937_64 random(11);
+  const std::vector<T> values = draw<T>(2500003 / sizeof(T), random);
+  Array<T> array(values, 1);
+  std::vector<detail::Tuning> tunings = {
+      {1024, 1, false}, {64, 2, false}, {96, 200, false}, {64, 32768, false}};
+  int architecture = 0;
+  check(detail::tuned_architecture<detail::Sum<T>>(architecture));
+  if (architecture >= detail::kClusterArchitecture)
+    tunings.insert(tunings.end(), {{64, 3, true}, {1024, 8, true}});
+  for (const detail::Tuning tuning : tunings) {
+    upload(Array<T>::workspace(), draw<std::uint8_t>(kBytes, random));
+    EXPECT_EQ(array.sum(tuning), host_sum(values));
+    EXPECT_EQ(array.sum(tuning), host_sum(values));
+  }
+}
+
+template <typename T>
+class EveryFloat : public GpuTest {};
+using Floats = testing::Types<__half, __nv_bfloat16, float, double>;
+TYPED_TEST_SUITE(EveryFloat, Floats);
+
+TYPED_TEST(EveryFloat, GivesTheSameBitsAtEveryAddress) {
+  std::mt19937_64 random(3);
+  for (const std::size_t n : {77, 5000, 60001, 1200007}) {
+    std::vector<TypeParam> values(n);
+    for (auto& value : values)
+      value = static_cast<TypeParam>(std::normal_distribution<double>(0, 100)(random));
+    const auto first = Array<TypeParam>(values).sum();
+    for (std::size_t offset = 0; offset < 9; ++offset) {
+      EXPECT_EQ(Array<TypeParam>(values, offset).sum(), first) << "n=" << n << " offset=" << offset;
+    }
+  }
+}
+
+TYPED_TEST(EveryFloat, FollowsIeeeAndSkipsNanInMinAndMax) {
+  using T = TypeParam;
+  for (const std::size_t n : {40, 90001, 700001}) {
+    const auto array = [&](float everywhere, float middle, float last) {
+      std::vector<T> values(n, static_cast<T>(everywhere));
+      values[n / 2] = static_cast<T>(middle);
+      values.back() = static_cast<T>(last);
+      return Array<T>(values);
+    };
+    EXPECT_EQ(array(1, 1, 1).sum(), n);  // a half-precision sum would stall at 2048
+    EXPECT_EQ(array(1, INFINITY, 1).sum(), INFINITY);
+    EXPECT_TRUE(std::isnan(array(1, INFINITY, -INFINITY).sum()));
+    EXPECT_TRUE(std::isnan(array(1, NAN, 1).sum()));
+    EXPECT_TRUE(std::signbit(array(-0.0F, -0.0F, -0.0F).sum()));
+    EXPECT_EQ(exact(array(NAN, 2, 3).min()), 2);
+    EXPECT_EQ(exact(array(NAN, 3, 2).max()), 3);
+    EXPECT_EQ(exact(array(1, -INFINITY, 1).min()), -INFINITY);
+    EXPECT_TRUE(std::isnan(exact(array(NAN, NAN, NAN).max())));
+    EXPECT_TRUE(std::signbit(exact(array(0, -0.0F, 0).min())));
+    EXPECT_FALSE(std::signbit(exact(array(-0.0F, 0, -0.0F).max())));
+
+    T denormal{};
+    const std::uint64_t one = 1;
+    std::memcpy(static_cast<void*>(&denormal), &one, sizeof(T));
+    EXPECT_EQ(Array<T>(std::vector<T>(n, denormal)).sum(), n * exact(denormal));
+  }
+}
+
+using Large = GpuTest;
+
+TEST_F(Large, IsRightEitherSideOfEveryTuningBoundary) {
+  std::mt19937_64 random(5);
+  for (const detail::TuningRow& row : detail::kTuningTable) {
+    if (row.up_to_bytes == 0 || !has_free_memory(row.up_to_bytes)) continue;
+    const lab::Memory input = lab::allocate(row.up_to_bytes + 1);
+    const lab::Memory output = lab::allocate(8);
+    check(cudaMemset(input.get(), 3, row.up_to_bytes + 1));
+    for (const std::size_t n : {row.up_to_bytes - 1, row.up_to_bytes, row.up_to_bytes + 1}) {
+      check(DeviceReduce::Sum(Array<std::uint8_t>::workspace(), kBytes,
+                              static_cast<std::uint8_t*>(input.get()),
+                              static_cast<std::uint64_t*>(output.get()), n));
+      EXPECT_EQ(lab::read_back<std::uint64_t>(output.get()), 3 * n);
+    }
+  }
+}
+
+TEST_F(Large, CountsPast32Bits) {
+  constexpr std::size_t kN = (std::size_t{1} << 32) + 77;
+  if (!has_free_memory(kN)) GTEST_SKIP() << "needs 4.5 GiB of device memory";
+  const lab::Memory memory = lab::allocate(kN + 1);
+  const lab::Memory output = lab::allocate(8);
+  auto* input = static_cast<std::int8_t*>(memory.get()) + 1;
+  check(cudaMemset(input, -100, kN));
+  check(cudaMemset(input + kN - 30, 5, 1));
+  void* workspace = Array<std::int8_t>::workspace();
+  check(DeviceReduce::Sum(workspace, kBytes, input, static_cast<std::int64_t*>(output.get()), kN));
+  EXPECT_EQ(lab::read_back<std::int64_t>(output.get()),
+            -100 * static_cast<std::int64_t>(kN - 1) + 5);
+  check(DeviceReduce::Max(workspace, kBytes, input, static_cast<std::int8_t*>(output.get()), kN));
+  EXPECT_EQ(lab::read_back<std::int8_t>(output.get()), 5);
+}
+
+// Fresh values in every call, so that a stale or early slot cannot pass for the right one.
+__global__ void set_all(int* values, std::size_t n, int value) {
+  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    values[i] = value;
+}
+
+TEST_F(Large, IsRightInThousandsOfCallsBackToBackOnTwoStreams) {
+  constexpr int kCalls = 4000;
+  const auto size = [](int call) { return std::size_t{20011} << call % 9; };
+  const lab::Stream streams[] = {lab::make_stream(), lab::make_stream()};
+  const lab::Memory workspaces[] = {lab::allocate(kBytes), lab::allocate(kBytes)};
+  const lab::Memory inputs[] = {lab::allocate(4 * size(8)), lab::allocate(4 * size(8))};
+  const lab::Memory outputs = lab::allocate(kCalls * sizeof(std::int64_t));
+  for (int call = 0; call < kCalls; ++call) {
+    auto* input = static_cast<int*>(inputs[call % 2].get());
+    cudaStream_t stream = streams[call % 2].get();
+    set_all<<<256, 256, 0, stream>>>(input, size(call), call);
+    check(DeviceReduce::Sum(workspaces[call % 2].get(), kBytes, input,
+                            static_cast<std::int64_t*>(outputs.get()) + call, size(call), stream));
+  }
+  const auto sums = lab::read_back<std::array<std::int64_t, kCalls>>(outputs.get());
+  for (int call = 0; call < kCalls; ++call) ASSERT_EQ(sums[call], call * size(call)) << call;
+}
+
+// These return before any CUDA call, so they run without a GPU and prove that nothing launches.
+TEST(Arguments, BadOnesAreAnError) {
+  alignas(8) static char memory[16];
+  auto* good = reinterpret_cast<float*>(memory);
+  auto* askew = reinterpret_cast<float*>(memory + 1);
+  float* null = nullptr;
+  EXPECT_EQ(DeviceReduce::Sum(nullptr, kBytes, good, good, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(DeviceReduce::Sum(memory, kBytes - 1, good, good, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(DeviceReduce::Sum(memory, kBytes, null, good, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(DeviceReduce::Min(memory, kBytes, good, null, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(DeviceReduce::Max(memory, kBytes, askew, good, 1), cudaErrorInvalidValue);
+  EXPECT_EQ(DeviceReduce::Max(memory, kBytes, good, good, ~std::size_t{0}), cudaErrorInvalidValue);
+  EXPECT_LE(kBytes, std::size_t{1} << 20);
+}
+
+}  // namespace
