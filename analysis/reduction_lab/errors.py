@@ -1,8 +1,12 @@
 """The error that users see as one message, and the wording shared by its causes."""
 
+import contextlib
 import difflib
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+FAILED = 2  # 1 is an answer: `compare` found a regression, or `doctor` a gap
 
 
 class LabError(Exception):
@@ -18,3 +22,25 @@ def nearest(name: str, valid: Iterable[str]) -> str:
 def progress(message: str) -> None:
     """Progress and warnings go to standard error, so that results can be piped."""
     print(message, file=sys.stderr, flush=True)
+
+
+def describe(error: LabError | OSError) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{error.filename}: " if error.filename else ""
+        return f"{place}{error.strerror}. Nothing finished is lost; put it right and run again."
+    return str(error)
+
+
+@contextlib.contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Ends the program with one message and no traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        os._exit(FAILED)  # the reader has gone, so there is nobody to tell
+    except (LabError, OSError) as error:
+        progress(f"error: {describe(error)}")
+        sys.exit(FAILED)
+    except KeyboardInterrupt:
+        progress("Interrupted. The same command resumes.")
+        sys.exit(130)

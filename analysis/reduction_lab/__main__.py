@@ -1,0 +1,3 @@
+from reduction_lab.cli import main
+
+main()

@@ -1,0 +1,163 @@
+"""Figures as SVG: one panel a card, the same bytes every time."""
+
+import io
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+
+from reduction_lab.palette import FLOOR_STYLE, UNKNOWN_STYLE, Style
+from reduction_lab.schema import Figure
+from reduction_lab.series import Panel, Point, y_label
+from reduction_lab.wording import axis_value, number
+
+WIDTH_IN = 6.8
+SETTINGS: dict[Any, Any] = {
+    "font.size": 7,
+    "axes.titlesize": 7.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "grid.linewidth": 0.5,
+    "text.parse_math": False,
+    "svg.hashsalt": "reduction-lab",
+}
+X_LABELS = {"n": "elements", "bytes": "input size", "block": "threads a block", "grid": "blocks"}
+DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
+MOST_TICKS = 6
+
+
+def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> str:
+    columns = len(panels) if len(panels) <= 3 else 4
+    rows = math.ceil(len(panels) / columns)
+    labels = list(dict.fromkeys(point.label for panel in panels for point in panel.points))
+    legend_columns = max(1, min(5, 110 // (max(map(len, labels), default=0) + 7)))
+    if figure.x:
+        height = rows * (1.55 if rows == 1 else 1.2) + 0.14 * math.ceil(
+            len(labels) / legend_columns
+        )
+    else:
+        height = rows * (0.3 + 0.115 * len(labels))
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(SETTINGS)
+        canvas = Canvas(figsize=(WIDTH_IN, height + 0.2), layout="constrained")
+        grid = canvas.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
+        for axes in grid.flat[len(panels) :]:
+            axes.set_visible(False)
+        for index, (axes, panel) in enumerate(zip(grid.flat, panels, strict=False)):
+            axes.set_title(panel.title, style="normal" if panel.ours else "italic")
+            if figure.x:
+                _lines(axes, figure, panel, labels, styles)
+            else:
+                _bars(axes, figure, panel, labels, styles)
+            if index + columns >= len(panels):
+                axes.xaxis.set_tick_params(labelbottom=True)
+                axes.set_xlabel(X_LABELS.get(figure.x, figure.x) if figure.x else y_label(figure))
+            if not panel.points:
+                axes.text(0.5, 0.5, "not measured", ha="center", transform=axes.transAxes)
+        if figure.x:
+            _finish_lines(canvas, figure, panels, columns, legend_columns)
+        output = io.StringIO()
+        canvas.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+    return output.getvalue()
+
+
+def _errors(points: list[Point]) -> list[list[float]]:
+    return [[p.y.estimate - p.y.low for p in points], [p.y.high - p.y.estimate for p in points]]
+
+
+def _lines(
+    axes: Axes, figure: Figure, panel: Panel, labels: list[str], styles: Mapping[str, Style]
+) -> None:
+    for label in labels:
+        points = [point for point in panel.points if point.label == label]
+        if not points:
+            continue
+        if not any(isinstance(point.x, str) for point in points):
+            points.sort(key=lambda point: point.x)
+        style = styles.get(points[0].kernel, UNKNOWN_STYLE)
+        variant = [other for other in labels if other.split()[0] == label.split()[0]].index(label)
+        hollow = not panel.ours or variant % 2
+        axes.errorbar(
+            [point.x for point in points],
+            [point.y.estimate for point in points],
+            yerr=_errors(points),
+            label=label if panel.ours else None,
+            color=style.colour,
+            marker=style.marker,
+            markerfacecolor="white" if hollow else style.colour,
+            markersize=3,
+            markeredgewidth=0.7,
+            linewidth=1 if panel.ours else 0,
+            elinewidth=0.6,
+            linestyle="--" if style == FLOOR_STYLE else DASHES[variant % len(DASHES)],
+        )
+    if figure.relative_to:
+        axes.axhline(1, color="black", linewidth=0.5)
+    axes.grid(axis="y")
+
+
+def _finish_lines(
+    canvas: Canvas, figure: Figure, panels: list[Panel], columns: int, legend_columns: int
+) -> None:
+    first = canvas.axes[0]
+    points = [point for panel in panels for point in panel.points]
+    values = {point.x for point in points}
+    if values and all(not isinstance(x, str) and x > 0 for x in values):
+        first.set_xscale("log", base=2)
+        ticks = sorted(values)[:: math.ceil(len(values) / (MOST_TICKS - (columns > 2) * 2))]
+        first.set_xticks(ticks, [axis_value(figure.x or "", tick) for tick in ticks])
+        first.xaxis.set_minor_locator(ticker.NullLocator())
+    if figure.log_y and any(point.y.estimate > 0 for point in points):
+        first.set_yscale("log")
+        low, high = first.get_ylim()
+        first.yaxis.set_major_locator(
+            ticker.LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
+        )
+        first.yaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+        first.yaxis.set_minor_locator(ticker.NullLocator())
+    elif not figure.relative_to:
+        first.set_ylim(bottom=0)
+    canvas.supylabel(y_label(figure), fontsize=7)
+    handles = {
+        label: handle
+        for axes in canvas.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    if handles:
+        canvas.legend(
+            handles.values(), handles, loc="outside upper center", ncols=legend_columns,
+            frameon=False, borderpad=0, labelspacing=0.25, handlelength=2.6,
+        )  # fmt: skip
+
+
+def _bars(
+    axes: Axes, figure: Figure, panel: Panel, labels: list[str], styles: Mapping[str, Style]
+) -> None:
+    colours = [styles.get(point.kernel, UNKNOWN_STYLE).colour for point in panel.points]
+    if panel.points:
+        bars = axes.barh(
+            [labels.index(point.label) for point in panel.points],
+            [point.y.estimate for point in panel.points],
+            xerr=_errors(panel.points),
+            height=0.7,
+            color=colours if panel.ours else "white",
+            edgecolor=colours,
+            hatch=None if panel.ours else "////",
+            linewidth=0.6,
+            error_kw={"elinewidth": 0.6},
+        )
+        axes.bar_label(bars, [number(p.y.estimate) for p in panel.points], padding=2, fontsize=6)
+    axes.set_yticks(range(len(labels)), labels)
+    axes.tick_params(axis="y", length=0)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.margins(x=0.2)
+    axes.grid(axis="x")
+    if figure.relative_to:
+        axes.axvline(1, color="black", linewidth=0.5)

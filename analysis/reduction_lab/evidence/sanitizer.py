@@ -1,0 +1,99 @@
+"""compute-sanitizer over every kernel of a study, on small inputs with ragged ends."""
+
+import concurrent.futures
+import dataclasses
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from reduction_lab.cases import TWIN, Case
+from reduction_lab.driver import Driver
+from reduction_lab.evidence.stage import Unavailable, require_tool, without_paths
+from reduction_lab.quantities import SANITIZERS
+from reduction_lab.toolchain import Toolchain
+
+# One block, a few, and enough for every way of finishing.
+SMALL_BYTES = (3_000, 150_000, 700_000)
+MOST_BLOCKS = 24
+IRRELEVANT = ("input", "eviction", TWIN)
+SUMMARY = re.compile(r"(?:ERROR SUMMARY|RACECHECK SUMMARY): (\d+)")
+REFUSED = re.compile(r"not supported|Failed to initialize|Unable to|terminated before first", re.I)
+COLUMNS = ["case", "undefined", *SANITIZERS, "first_finding"]
+
+
+def shrink(case: Case) -> Case:
+    """A stand-in small enough for racecheck. Cases that differ only in scale share one."""
+    if case.protocol == "outcome":
+        return case
+    kept = [part for part in case.variant.split(";") if part.partition("=")[0] not in IRRELEVANT]
+    size = next((size for size in SMALL_BYTES if case.bytes <= 2 * size), SMALL_BYTES[-1])
+    if case.block is not None:  # a kernel that is told its block has one shape at every size
+        size = SMALL_BYTES[1]
+    return dataclasses.replace(
+        case,
+        n=size * case.n // case.bytes + 1 if case.n else 0,
+        grid=None if case.grid is None and "grid" not in case.options else MOST_BLOCKS,
+        protocol="cold" if case.protocol != "sample" else "sample",
+        variant=";".join(part for part in kept if part != "grid=fill"),
+    )
+
+
+def collect(driver: Driver, toolchain: Toolchain, ran: pd.DataFrame) -> pd.DataFrame:
+    program = require_tool("compute-sanitizer", toolchain, "the CUDA Toolkit's compute-sanitizer")
+    cases = [case for case in driver.plan.cases if case.name in ran.index]
+    undefined = {case.kernel for case in cases if ran.at[case.name, "undefined"] == 1}
+    stand_ins: dict[str, list[Case]] = {}
+    for small in dict.fromkeys(map(shrink, cases)):
+        stand_ins.setdefault(small.kernel, []).append(small)
+
+    # A finding can end the process, so a kernel that may have some gets one to itself.
+    together = sorted(stand_ins.keys() - undefined)
+    batches = [[kernel] for kernel in sorted(undefined)] + ([together] if together else [])
+    found: dict[tuple[str, str], tuple[int, str]] = {}
+
+    def examine(tool: str, kernels: list[str]) -> None:
+        batch = [case for kernel in kernels for case in stand_ins[kernel]]
+        count, first = _run(driver, program, tool, batch)
+        if count and len(kernels) > 1:
+            for kernel in kernels:
+                examine(tool, [kernel])
+        else:
+            found.update({(kernel, tool): (count, first) for kernel in kernels})
+
+    with concurrent.futures.ThreadPoolExecutor(2 * len(SANITIZERS)) as pool:
+        for job in [pool.submit(examine, tool, batch) for batch in batches for tool in SANITIZERS]:
+            job.result()
+
+    def row(case: Case) -> list[object]:
+        results = [found[case.kernel, tool] for tool in SANITIZERS]
+        first = next((text for count, text in results if count), "")
+        return [case.name, int(case.kernel in undefined), *(count for count, _ in results), first]
+
+    return pd.DataFrame(map(row, cases), columns=COLUMNS)
+
+
+def _run(driver: Driver, program: Path, tool: str, cases: list[Case]) -> tuple[int, str]:
+    options = ["--tool", tool, "--print-limit", "4", "--show-backtrace", "no"]
+    finished = driver.run("sanitize", cases, seed=1, tool=[program, *options], timeout_s=900)
+    count, first = read_findings(finished.output)
+    if count is None or REFUSED.search(first) or (count == 0 and finished.outcomes is None):
+        raise Unavailable(
+            f"compute-sanitizer could not run ({first or without_paths(finished.last_words())}). "
+            "Use one that supports this card and driver."
+        )
+    return count, first
+
+
+def read_findings(output: str) -> tuple[int | None, str]:
+    """How many there are, or None if the tool never got that far, and the first one's words."""
+    summary = SUMMARY.search(output)
+    lines = [line.lstrip("= ") for line in output.splitlines() if line.startswith("=====")]
+    said = [line for line in lines if line and not re.match("COMPUTE-SANITIZER|.* SUMMARY", line)]
+    return int(summary[1]) if summary else None, without_paths(said[0]) if said else ""
+
+
+def faults(table: pd.DataFrame) -> list[str]:
+    """Findings in kernels that are not labelled undefined."""
+    bad = table[(table[list(SANITIZERS)].sum(axis=1) > 0) & (table["undefined"] != 1)]
+    return sorted({f"{str(row.case).split()[0]}: {row.first_finding}" for row in bad.itertuples()})

@@ -1,0 +1,90 @@
+"""What a study asks of the build and of the driver on one card."""
+
+import dataclasses
+import functools
+import json
+
+from reduction_lab import expressions, pairing, sources
+from reduction_lab.cases import Case, expand, expand_group, groups
+from reduction_lab.device import Device
+from reduction_lab.files import digest
+from reduction_lab.quantities import COUNTERS
+from reduction_lab.schema import Study
+
+ACCURACY_SEEDS = 32
+DRIVER_OPTIONS = ("grid", "input", "offset", "eviction")
+
+
+@dataclasses.dataclass(frozen=True)
+class Module:
+    """One kernel file, compiled one way."""
+
+    kernel: str
+    options: tuple[str, ...] = ()
+    newest_cccl: bool = False
+
+    @property
+    def name(self) -> str:
+        if self == Module(self.kernel):
+            return self.kernel
+        return f"{self.kernel}-{digest(json.dumps([self.options, self.newest_cccl]))[:8]}"
+
+
+def repetitions(case: Case) -> int:
+    """Samples in one process. Long ones scatter little, so they get fewer."""
+    if case.protocol == "accuracy":
+        return 1 if case.axes["input"] == "samples" else ACCURACY_SEEDS
+    if case.protocol == "sample":  # each is already the mean of 100 calls
+        return 3 if case.bytes <= 2**27 else 1
+    return 15 if case.bytes <= 2**27 else 9 if case.bytes < 2**30 else 5
+
+
+@dataclasses.dataclass(frozen=True)
+class StudyPlan:
+    name: str
+    study: Study
+    device: Device
+
+    @functools.cached_property
+    def cases(self) -> list[Case]:
+        return expand(self.study, self.device)
+
+    @functools.cached_property
+    def sources(self) -> dict[str, str]:
+        return sources.source_hashes({case.kernel for case in self.cases})
+
+    @functools.cached_property
+    def _knobs(self) -> tuple[set[str], set[str]]:
+        every = list(groups(self.study))
+        return {p for g in every for p in g.params}, {d for g in every for d in g.defines}
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal only if measuring again would do the same. Claims and figures are not in it."""
+        return digest(json.dumps([[self.fields(case) for case in self.cases], self.sources]))
+
+    def module(self, case: Case) -> Module:
+        defines = [f"-D{k}={v}" for k, v in case.options.items() if k in self._knobs[1]]
+        options = (*defines, *str(case.axes["flags"]).split())
+        return Module(case.kernel, options, case.axes["cccl"] == "newest")
+
+    def modules(self) -> list[Module]:
+        return list(dict.fromkeys(map(self.module, self.cases)))
+
+    def fields(self, case: Case) -> dict[str, str | int]:
+        """A case as the driver reads it, but for the path of its module."""
+        fields = {"case": case.name, "repetitions": repetitions(case), "twin": int(case.is_twin)}
+        fields |= {k: case.axes[k] for k in ("op", "dtype", "n", "block", "protocol")}
+        fields |= {k: case.axes[k] for k in DRIVER_OPTIONS}
+        fields |= {f"param.{k}": v for k, v in case.options.items() if k in self._knobs[0]}
+        return {key: value for key, value in fields.items() if isinstance(value, str | int)}
+
+    def counted_cases(self) -> list[Case]:
+        """The cases whose counters decide a claim, and those that ask for them."""
+        asking = (group for group in groups(self.study) if group.counters)
+        wanted = {case for group in asking for case in expand_group(group, self.device)}
+        for effect in pairing.effects_of(self.study).values():
+            for name, quantity in expressions.attributes(effect.effect):
+                if pairing.underlying(quantity, self.study) & COUNTERS.keys():
+                    wanted.update(pairing.bind(effect, self.cases, self.device)[name])
+        return [case for case in self.cases if case in wanted]

@@ -1,0 +1,53 @@
+"""Numbers, sizes and cases as a reader should see them."""
+
+import math
+from typing import Any
+
+from reduction_lab.cases import Case, differing_axes
+from reduction_lab.statistics import Interval
+
+
+def number(value: float) -> str:
+    """Three significant digits, or all of a whole number's."""
+    if math.isnan(value):
+        return ""
+    if abs(value) >= 1000 or float(value).is_integer():
+        return f"{value:,.0f}"
+    return f"{value:#.3g}".rstrip(".") if abs(value) >= 1e-3 else f"{value:.1e}"
+
+
+def with_interval(interval: Interval) -> str:
+    if not interval.low < interval.high:
+        return number(interval.estimate)
+    return f"{number(interval.estimate)} ({number(interval.low)} to {number(interval.high)})"
+
+
+def axis_value(axis: str, value: Any) -> str:
+    if axis == "bytes":
+        unit = min(max(int(value).bit_length() - 1, 0) // 10, 3)
+        return f"{value / 1024**unit:.3g} {('B', 'KiB', 'MiB', 'GiB')[unit]}"
+    if axis == "n" and value >= 1024 and value & (value - 1) == 0:
+        return f"2^{value.bit_length() - 1}"
+    return str(value)
+
+
+def case_labels(cases: list[Case], leaving_out: tuple[str, ...] = ()) -> dict[Case, str]:
+    """The kernel, and whatever else tells these cases apart."""
+    skipped = {"kernel", *leaving_out, *(["n"] if "bytes" in leaving_out else [])}
+    axes = [axis for axis in differing_axes(cases) if axis not in skipped]
+
+    def label(case: Case) -> str:
+        words = [case.kernel]
+        for axis in axes:
+            value = case.axes.get(axis)
+            if axis in ("op", "dtype", "protocol"):
+                words.append(str(value))
+            elif axis in case.options or (axis in ("n", "block", "grid") and value is not None):
+                words.append(f"{axis}={axis_value(axis, value)}")
+        return " ".join(words)
+
+    return {case: label(case) for case in cases}
+
+
+def card_name(name: str) -> str:
+    return name.removeprefix("NVIDIA ")

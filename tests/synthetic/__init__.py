@@ -1,0 +1,105 @@
+"""A machine with make-believe GPUs, compiler and driver. Its numbers are for tests only."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+
+STUDY = """
+title: Tiny
+question: Is reduce1 faster?
+defaults: {dtype: i32, block: 256}
+cases:
+  - {kernel: [reduce0, reduce1], n: [2^20, 2^25]}
+claims:
+  - id: faster
+    says: reduce1 is faster.
+    at: {n: 2^25}
+    checks: [{effect: reduce0.time / reduce1.time, at_least: 1.03}]
+  - id: fewer
+    says: reduce1 runs fewer instructions.
+    at: {n: 2^25}
+    checks: [{effect: reduce0.warp_instructions / reduce1.warp_instructions, at_least: 1.03}]
+figures:
+  - {name: time, question: "Which is faster?", answered_by: [faster], x: n, log_y: true}
+"""
+
+
+def make_tools(folder):
+    """A folder to put on PATH and LD_LIBRARY_PATH."""
+    folder.mkdir(parents=True, exist_ok=True)
+    library = ["g++", "-shared", "-fPIC", "-o", folder / "libcuda.so.1", HERE / "libcuda.cpp"]
+    subprocess.run(library, check=True)
+    # NVML is present but answers nothing, so a real card on this machine stays out of the tests.
+    shutil.copy(folder / "libcuda.so.1", folder / "libnvidia-ml.so.1")
+    for name in ("nvcc", "cmake", "ninja", "cuobjdump", "nvdisasm", "ncu", "compute-sanitizer"):
+        (folder / name).write_text(
+            f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE / "programs.py"}" {name} "$@"\n'
+        )
+        (folder / name).chmod(0o755)
+    for part in ("cub", "thrust", "cuda"):
+        (folder / "cccl" / part).mkdir(parents=True, exist_ok=True)
+    (folder / "cccl/cub/version.cuh").write_text("#define CUB_VERSION 990000\n")
+    return folder
+
+
+class Machine:
+    def __init__(self, tools, workspace):
+        self.workspace = workspace
+        self.log = workspace.parent / f"{workspace.name}.launches"
+        self.command = [sys.executable, "-m", "reduction_lab"]
+        workspace.mkdir(parents=True, exist_ok=True)
+        self.environment = {
+            **os.environ,
+            "PATH": f"{tools}:{os.environ['PATH']}",
+            "LD_LIBRARY_PATH": str(tools),
+            "CUDACXX": str(tools / "nvcc"),
+            "PYTHONPATH": os.pathsep.join([str(ROOT / "analysis"), os.getenv("PYTHONPATH", "")]),
+            "REDUCTION_LAB_WORKSPACE": str(workspace),
+            "REDUCTION_LAB_LOCKS": str(workspace.parent),
+            "REDUCTION_LAB_CCCL": str(tools / "cccl"),
+            "SYNTHETIC_LOG": str(self.log),
+        }
+
+    def write(self, relative, text):
+        path = self.workspace / relative
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def add_study(self, name="tiny", text=STUDY):
+        return self.write(f"experiments/studies/{name}.yaml", text)
+
+    def start(self, *arguments, **variables):
+        return subprocess.Popen(
+            [*self.command, *map(str, arguments)],
+            cwd=self.workspace,
+            env=self.environment | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *arguments, status=0, **variables):
+        process = self.start(*arguments, **variables)
+        out, err = process.communicate(timeout=900)
+        assert process.returncode == status, out + err
+        assert "Traceback" not in err, err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def runs(self):
+        return sorted(path.parent for path in self.workspace.glob("results/*/*/manifest.json"))
+
+    def manifest(self, run=None):
+        return json.loads(((run or self.runs()[-1]) / "manifest.json").read_text())
+
+    def launches(self, mode="time"):
+        """What the driver was asked to do, in order."""
+        lines = self.log.read_text().splitlines() if self.log.exists() else []
+        return [entry for entry in map(json.loads, lines) if entry["mode"] == mode]

@@ -1,0 +1,56 @@
+// The few driver calls that describe a card. SYNTHETIC_GPUS, SYNTHETIC_NAME and SYNTHETIC_DRIVER
+// set what they say.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace {
+
+const char* setting(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
+int number(const char* name, const char* otherwise) {
+  return static_cast<int>(std::strtol(setting(name, otherwise), nullptr, 10));
+}
+
+int answer(int* place, int value) {
+  *place = value;
+  return 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+int cuInit(int /*flags*/) { return number("SYNTHETIC_GPUS", "1") > 0 ? 0 : 100; }
+int cuDeviceGetCount(int* count) { return answer(count, number("SYNTHETIC_GPUS", "1")); }
+int cuDeviceGet(int* device, int ordinal) { return answer(device, ordinal); }
+int cuDriverGetVersion(int* version) {
+  return answer(version, number("SYNTHETIC_DRIVER", "13000"));
+}
+
+int cuDeviceGetName(char* name, int size, int /*device*/) {
+  return std::snprintf(name, size, "%s", setting("SYNTHETIC_NAME", "NVIDIA Synthetic")) < 0 ? 1 : 0;
+}
+
+int cuDeviceGetUuid_v2(char* uuid, int device) {
+  std::memset(uuid, 0xa0 + device, 16);
+  return 0;
+}
+
+int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
+  *bytes = std::size_t{4} << 30;
+  return 0;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+  const int facts[][2] = {{16, 40},   {36, 2000000}, {37, 4096}, {38, 4 << 20},
+                          {39, 2048}, {75, 9},       {76, 0},    {106, 32}};
+  for (const auto& fact : facts) {
+    if (fact[0] == attribute) return answer(value, fact[1]);
+  }
+  return 1;
+}
+}
