@@ -1,0 +1,26 @@
+# The keys of numbers.csv and of the claims. Studies are presented in this order.
+harris: >-
+  Mark Harris, "Optimizing Parallel Reduction in CUDA", NVIDIA slides, 2007.
+  developer.download.nvidia.cn/assets/cuda/files/reduction.pdf. Figures from transcriptions that
+  agree.
+qa-modulo: >-
+  A public question on what changes between versions 0 and 1 of NVIDIA's reduction sample. Its
+  title and address are not known.
+qa-return: >-
+  A public question on returning early from a reduction loop. Its title and address are not known.
+qa-work: >-
+  "CUDA, more threads for same work = Longer run time despite better occupancy, Why?", a public
+  question and its answers.
+forum-fence: >-
+  "Why threadFencingReduction is faster than Reduction6 in CUDA Sample?", NVIDIA developer forums,
+  topic 78394.
+forum-block: >-
+  A public answer on block size and the time of an in-place reduction on Turing. Its title and
+  address are not known.
+samples: >-
+  NVIDIA, the reduction, threadFenceReduction and reductionMultiBlockCG samples.
+  github.com/NVIDIA/cuda-samples. The figures are from those programs, run on an H100.
+cccl-9722: >-
+  NVIDIA, timings of CUB on an H200. github.com/NVIDIA/cccl/pull/9722.
+parallel-reductions: >-
+  ParallelReductionsBenchmark. github.com/ashvardanian/ParallelReductionsBenchmark.

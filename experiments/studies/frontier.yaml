@@ -1,0 +1,161 @@
+title: The tuned reduction
+question: How close to just reading the input can a reduction get, and how far past CUB?
+
+defaults:
+  bytes: &sweep [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB, 4 GiB]
+
+cases:
+  - {kernel: [tuned, cub, read_floor], protocol: [cold, warm]}
+  - {kernel: [cub, cub_atomic], cccl: newest}
+  - kernel: [tuned, cub, thrust]
+    protocol: sample
+    bytes: [4 KiB, 64 KiB, 1 MiB, 16 MiB, 256 MiB, 1 GiB]
+  - {kernel: [tuned, cub, read_floor], bytes: 1 GiB, counters: true}
+
+  # Every type and operation, at every other size.
+  - &every
+    kernel: [tuned, cub]
+    dtype: &types [i8, u8, i32, u32, i64, f16, bf16, f32, f64]
+    op: [sum, min, max]
+    bytes: &fewer [4 KiB, 64 KiB, 1 MiB, 16 MiB, 256 MiB, 4 GiB]
+  - {<<: *every, kernel: cub, cccl: newest}
+  - {kernel: tuned, dtype: *types, op: [sum, min, max], bytes: 1 GiB}
+
+  # Sizes that are no power of two, at an aligned and an unaligned address.
+  - &odd
+    kernel: [tuned, cub]
+    dtype: [i8, f16, f32, f64]
+    offset: [0, 1]
+    bytes: &ragged [1000, 23000, 90008, 333000, 3000008, 50000008, 400000008]
+  - {<<: *odd, kernel: cub, cccl: newest}
+
+  # One idea changed at a time. Finishes are compared with no cluster in the way.
+  - kernel: &ablations [tuned_two_launches, tuned_fenced, tuned_read_after, tuned_no_prefetch, tuned_bulk]
+    bytes: &middle [64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB]
+  - {kernel: tuned, params: {cluster: 0}, bytes: *middle}
+  - {kernel: tuned, params: {threads: 256, blocks: 1024, cluster: 0}}
+  - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB, 256 MiB]}
+
+  # The settings of other people's figures.
+  - {kernel: cub, dtype: i32, n: [2^16, 2^20, 2^24, 2^28], cccl: newest, eviction: write}
+
+twin: {kernel: tuned, dtype: f32, op: sum, bytes: 256 MiB}
+
+claims:
+  - id: tuned-beats-cub
+    says: On f32 sums from 4 KiB to 4 GiB, tuned averages at least 1.18 times CUB's speed.
+    at: &f32 {dtype: f32, op: sum, protocol: cold, bytes: *sweep}
+    cases: &baselines
+      newest: {kernel: cub, cccl: newest}
+      floor: {kernel: read_floor, dtype: f32, op: sum}
+    checks:
+      - {effect: geomean(cub.time / tuned.time), across: [bytes], at_least: 1.18}
+      - {effect: geomean(newest.time / tuned.time), across: [bytes], at_least: 1.18}
+  - id: tuned-beats-cub-for-all-types
+    says: For every type and operation, it averages at least 1.12 times.
+    at: &all {protocol: cold, bytes: *fewer}
+    cases: *baselines
+    checks:
+      - effect: least(geomean(cub.time / tuned.time, 6))
+        across: [dtype, op, bytes]
+        at_least: 1.12
+      - effect: least(geomean(newest.time / tuned.time, 6))
+        across: [dtype, op, bytes]
+        at_least: 1.12
+  - id: tuned-never-slower
+    says: In no cold case, odd sizes and addresses included, is it under 0.97 times CUB's speed.
+    at: {protocol: cold, eviction: read}
+    cases: *baselines
+    checks:
+      - {effect: least(cub.time / tuned.time), across: &axes [dtype, op, n, offset], at_least: 0.97}
+      - {effect: least(newest.time / tuned.time), across: *axes, at_least: 0.97}
+  - id: tuned-reaches-the-floor
+    says: From 1 GiB, every type takes at most 1.5% longer than only reading.
+    at: {protocol: cold, bytes: [1 GiB, 4 GiB]}
+    cases: *baselines
+    checks: [{effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}]
+
+numbers:
+  floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
+  over-atomic: {effect: geomean(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
+  warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
+  sample: {effect: geomean(cub.time / tuned.time), at: {protocol: sample}, across: [bytes]}
+  over-thrust: {effect: geomean(thrust.time / tuned.time), at: {protocol: sample}, across: [bytes]}
+  unsearched:
+    effect: geomean(cub.time / tuned.time)
+    at: {bytes: *ragged}
+    across: *axes
+  peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: 4 GiB}}
+  cost-of-two-launches:
+    effect: geomean(tuned_two_launches.time / ticket.time)
+    <<: &against-ticket
+      at: {dtype: f32, op: sum, bytes: [1 MiB, 4 MiB, 16 MiB]}
+      cases: {ticket: {kernel: tuned, cluster: 0, threads: null}}
+      across: [bytes]
+  cost-of-fence: {effect: geomean(tuned_fenced.time / ticket.time), <<: *against-ticket}
+  cost-of-reading-after: {effect: geomean(tuned_read_after.time / ticket.time), <<: *against-ticket}
+  cost-of-no-prefetch: {effect: geomean(tuned_no_prefetch.time / ticket.time), <<: *against-ticket}
+  cost-of-bulk: {effect: geomean(tuned_bulk.time / ticket.time), <<: *against-ticket}
+  cost-of-bulk-large: {effect: tuned_bulk.time / tuned.time, at: {<<: *f32, bytes: 1 GiB}}
+  cost-of-no-cluster:
+    effect: most(ticket.time / tuned.time)
+    <<: *against-ticket
+    at: {<<: *f32, bytes: [64 KiB, 256 KiB]}
+  cost-of-one-shape:
+    effect: geomean(fixed.time / tuned.time)
+    at: *f32
+    cases: {fixed: {kernel: tuned, threads: 256}}
+    across: [bytes]
+  cost-of-packing:
+    effect: geomean(tuned_packed.time / tuned.time)
+    at: {dtype: u8, op: sum}
+    across: [bytes]
+
+figures:
+  - name: speedup
+    question: How much faster than CUB is a cold f32 sum?
+    answered_by: [tuned-beats-cub]
+    where: {<<: *f32, kernel: [tuned, cub, cub_atomic, read_floor], cluster: null}
+    x: bytes
+    relative_to: &cub {kernel: cub, cccl: toolkit}
+  - name: ideas
+    question: Where does the gain come from?
+    answered_by: [tuned-beats-cub]
+    where: [{<<: *f32, bytes: *middle, kernel: *ablations}, {<<: *f32, bytes: *middle, kernel: tuned}]
+    x: bytes
+    relative_to: *cub
+  - name: protocols
+    question: Does the lead survive a warm cache and a host clock?
+    where: {<<: *f32, kernel: [tuned, thrust], protocol: [cold, warm, sample], variant: ""}
+    x: bytes
+    relative_to: *cub
+  - name: types
+    question: Does it hold for the other types?
+    answered_by: [tuned-beats-cub-for-all-types]
+    where: {<<: *all, kernel: tuned, op: sum, dtype: [i8, i32, i64, f16, f64]}
+    x: bytes
+    relative_to: *cub
+  - name: ragged
+    question: Does it hold at odd sizes and addresses?
+    answered_by: [tuned-never-slower]
+    where: {kernel: tuned, dtype: [i8, f32], bytes: *ragged}
+    x: bytes
+    relative_to: *cub
+
+tables:
+  - name: gigabyte
+    caption: A cold f32 sum of 1 GiB.
+    where: {kernel: [tuned, cub, read_floor], <<: *f32, bytes: 1 GiB, variant: ""}
+    columns:
+      µs: time
+      share of peak: fraction_of_peak
+      launches: launch_count
+      blocks: grid
+      widest load: widest_load_bytes
+      registers: registers
+      occupancy (%): occupancy_percent
+      DRAM reads over input: dram_bytes_read / bytes
+
+literature:
+  - {source: cccl-9722, at: {eviction: write}}
+  - {source: parallel-reductions, at: {protocol: sample}}
