@@ -35,8 +35,10 @@ __global__ void subtract_words(const unsigned* words, std::size_t count, unsigne
 template <typename T>
 Plan plan(const Problem& problem) {
   const std::size_t bytes = problem.n * sizeof(T);
-  const long long threads = problem.parameter("threads", bytes <= (4U << 20) ? 128 : 512);
-  const long long loads = problem.parameter("loads", bytes <= (1U << 20) ? 1 : 4);
+  const long long threads = problem.parameter("threads", bytes <= (256U << 20) ? 256 : 512);
+  const long long loads = problem.parameter("loads", bytes <= (4U << 20)     ? 1
+                                                     : bytes <= (256U << 20) ? 2
+                                                                             : 8);
   require(threads >= 32 && threads <= 1024, "it takes 32 to 1024 threads");
   require(loads == 1 || loads == 2 || loads == 4 || loads == 8, "it takes 1, 2, 4 or 8 loads");
   const auto kernel = loads == 1 ? read<1> : loads == 2 ? read<2> : loads == 4 ? read<4> : read<8>;

@@ -1,6 +1,6 @@
 // The library in include/reduction_lab: one launch, 16-byte loads, shuffles, a shape chosen by
-// size. Without parameters this is its public call. `threads`, `blocks` and `cluster` override the
-// tuning table, for the search and for ablations.
+// size. Without parameters this is its public call. `threads`, `blocks` and `cluster`
+// override the tuning table, for the search and for ablations.
 #include "common/tuned_variants.cuh"
 
 namespace lab {
@@ -30,6 +30,10 @@ Plan plan(const Problem& problem) {
   return made;
 }
 
-REDUCTION_LAB_KERNEL(plan, AllTypes)
+#ifndef TYPES  // the search needs one type, and need not wait for nine to compile
+#define TYPES AllTypes
+#endif
+
+REDUCTION_LAB_KERNEL(plan, TYPES)
 
 }  // namespace lab

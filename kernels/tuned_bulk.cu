@@ -49,17 +49,16 @@ __device__ float sum_vectors(const library::Vector* vectors, unsigned count) {
 }
 #endif
 
-__global__ void __launch_bounds__(1024)
+__global__ void __launch_bounds__(1024, 1)
     reduce(library::Input<float> input, float* output, library::Workspace* workspace) {
 #if __CUDA_ARCH__ >= 900
-  library::prefetch_workspace(workspace);
+  const library::Word ticket = library::take_first_ticket<1>(workspace);
   const float edge = input.has_edge() ? __ldg(input.edge()) : Sum::identity();
   const unsigned count = max(input.end(), input.begin()) - input.begin();
   const auto* vectors = reinterpret_cast<const library::Vector*>(input.elements) +
                         input.block_start() + input.begin();
-  double total = library::join_block<Sum>(sum_vectors(vectors, count) + edge);
-  if (threadIdx.x >= library::kWarp || !library::join_grid<Sum>(total, workspace)) return;
-  if (threadIdx.x == 0) *output = total;
+  float sum = sum_vectors(vectors, count) + edge;
+  if (library::join_grid<Sum, 1>(sum, workspace, ticket) && threadIdx.x == 0) *output = sum;
 #endif
 }
 

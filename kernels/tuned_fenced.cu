@@ -4,20 +4,20 @@
 
 namespace lab {
 
-__global__ void __launch_bounds__(1024)
+__global__ void __launch_bounds__(1024, 1)
     reduce(library::Input<float> input, float* output, library::Workspace* workspace) {
   __shared__ bool last;
-  const double total = block_total<Sum>(input);
+  const float total = library::join_block<Sum>(thread_share<Sum>(input));
   if (threadIdx.x == 0) {
-    plain_totals(workspace)[blockIdx.x] = total;
+    plain_sums(workspace)[blockIdx.x] = total;
     __threadfence();
-    last = atomicInc(reinterpret_cast<unsigned*>(&workspace->top.ticket), gridDim.x - 1) ==
+    last = atomicInc(reinterpret_cast<unsigned*>(&workspace->top_ticket), gridDim.x - 1) ==
            gridDim.x - 1;
     if (last) __threadfence();
   }
   __syncthreads();
   if (!last) return;
-  const double sum = join_plain_totals(workspace, gridDim.x);
+  const float sum = join_plain_sums(workspace, gridDim.x);
   if (threadIdx.x == 0) *output = sum;
 }
 

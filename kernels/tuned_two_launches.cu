@@ -4,21 +4,20 @@
 
 namespace lab {
 
-__global__ void __launch_bounds__(1024) reduce(library::Input<float> input, double* totals) {
-  const double total = block_total<Sum>(input);
+__global__ void __launch_bounds__(1024, 1) reduce(library::Input<float> input, float* totals) {
+  const float total = library::join_block<Sum>(thread_share<Sum>(input));
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
 __global__ void finish(library::Workspace* workspace, unsigned count, float* output) {
-  const double sum = join_plain_totals(workspace, count);
+  const float sum = join_plain_sums(workspace, count);
   if (threadIdx.x == 0) *output = sum;
 }
 
 template <typename T>
 Plan plan(const Problem& problem) {
   return plan_variant<T>(problem, [](const Variant<T>& at) {
-    reduce<<<at.shape.blocks, at.shape.threads, 0, at.stream>>>(at.input,
-                                                                plain_totals(at.workspace));
+    reduce<<<at.shape.blocks, at.shape.threads, 0, at.stream>>>(at.input, plain_sums(at.workspace));
     finish<<<1, at.shape.threads, 0, at.stream>>>(at.workspace, at.shape.blocks, at.output);
   });
 }

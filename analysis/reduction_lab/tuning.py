@@ -17,25 +17,23 @@ from reduction_lab.planning import StudyPlan
 from reduction_lab.schema import Group, Study
 
 TABLE = "kernels/include/reduction_lab/tuning_table.inc"
-# Odd powers of two. The frontier study's main sweep uses the even ones, so it is never searched.
-SIZES = tuple(2**power for power in range(13, 32, 2))
+# One size in the middle of each octave. The frontier study measures none of them.
+SIZES = tuple(3 * 2**power // 4 for power in range(12, 33))
 SHAPE = ["threads", "blocks", "cluster"]
 PROCESSES = 3
-BYTES_A_THREAD = 64
 
 
 def candidates(size: int, device: Device) -> list[tuple[int, int, int]]:
-    """Distinct shapes for one size. `blocks` is a cap, so each has the loosest that gives it."""
+    """Shapes worth timing: each thread has a load, and either few or a full card's share."""
     sms = device.sm_count
-    caps = [1, 4, 16, 32, 64, 128, 256, sms, 2 * sms, 4 * sms, 2048, 8192, 32768]
+    caps = sorted({1, 16, 32, 64, 128, 256, sms, 2 * sms, 4 * sms, 1024, 4096, 16384})
+    clusters = [(4, 1), (8, 1)] if device.architecture >= 90 else []
     shapes = []
-    for threads in (64, 128, 256, 512, 1024):
-        tiles = max(1, size // (threads * BYTES_A_THREAD))
-        for blocks, cluster in [*itertools.product(sorted(set(caps)), [0]), (4, 1), (8, 1)]:
-            if cluster and (device.architecture < 90 or tiles == 1):
-                continue
-            fills_the_card = blocks * threads >= 512 * sms and threads > 64
-            if blocks < 4 * tiles and (tiles <= 8 * blocks or fills_the_card):
+    for threads in (128, 256, 512, 1024):
+        for blocks, cluster in [*((cap, 0) for cap in caps), *clusters]:
+            loads = size / (16 * threads * blocks)
+            fills_the_card = blocks * threads >= 500 * sms
+            if (loads >= 1 or blocks == 1) and (loads <= 16 or fills_the_card):
                 shapes.append((threads, blocks, cluster))
     return shapes
 
@@ -47,7 +45,11 @@ def search(device: Device) -> Path:
         for size in SIZES
         for shape in candidates(size, device)
     ]
-    plan = StudyPlan("tune", Study(title="", question="", cases=groups), device)
+    plan = StudyPlan(
+        "tune",
+        Study(title="", question="", defaults=Group(defines={"TYPES": "OnlyF32"}), cases=groups),
+        device,
+    )
     _, built, setup = preparing.build_for(device, [plan], device.uuid, PROCESSES)
     key = digest(json.dumps([plan.fingerprint, setup.model_dump()]))[:8]
     folder = locations.results_folder() / "tuning"
@@ -81,7 +83,7 @@ def best_rows(searches: list[pd.DataFrame]) -> list[str]:
     rows = []
     for row, following in itertools.zip_longest(best, best[1:]):
         if following is None or any(row[key] != following[key] for key in SHAPE):
-            limit = 2 * row["bytes"] if following else 0  # half way to the next size
+            limit = row["bytes"] * 4 // 3 if following else 0  # the end of its octave
             shape = f"{row['threads']}, {row['blocks']}, {str(bool(row['cluster'])).lower()}"
             rows.append(f"{{{joined['architecture'].iloc[0]}, {limit}, {{{shape}}}}},\n")
     return rows

@@ -18,7 +18,7 @@ cases:
        reduce3_scattered, reduce3_scattered_return, reduce4, reduce4_legacy, reduce4_early_return,
        reduce5, reduce7, reduce8, reduce9, grid_sync, two_launches, two_launches_graph,
        two_launches_dependent, global_sweep, global_sweep_strided, shared_sweep, tuned_two_launches,
-       tuned_fenced, tuned_read_after, tuned_no_prefetch, tuned_bulk]
+       tuned_fenced, tuned_late_ticket, tuned_bulk]
   # What accuracy costs.
   - kernel: [two_launches, compensated, widened]
     <<: &timed {protocol: cold, input: random, n: 2^25}

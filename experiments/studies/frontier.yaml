@@ -6,6 +6,7 @@ defaults:
 
 cases:
   - {kernel: [tuned, cub, read_floor], protocol: [cold, warm]}
+  - {kernel: read_floor, params: {threads: 256, loads: 1}, bytes: [1 GiB, 4 GiB]} # best on some cards
   - {kernel: [cub, cub_atomic], cccl: newest}
   - kernel: [tuned, cub, thrust]
     protocol: sample
@@ -30,11 +31,11 @@ cases:
   - {<<: *odd, kernel: cub, cccl: newest}
 
   # One idea changed at a time. Finishes are compared with no cluster in the way.
-  - kernel: &ablations [tuned_two_launches, tuned_fenced, tuned_read_after, tuned_no_prefetch, tuned_bulk]
-    bytes: &middle [64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB]
+  - kernel: &ablations [tuned_two_launches, tuned_fenced, tuned_late_ticket, tuned_bulk]
+    bytes: &middle [64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB]
   - {kernel: tuned, params: {cluster: 0}, bytes: *middle}
   - {kernel: tuned, params: {threads: 256, blocks: 1024, cluster: 0}}
-  - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB, 256 MiB]}
+  - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB]}
 
   # The settings of other people's figures.
   - {kernel: cub, dtype: i32, n: [2^16, 2^20, 2^24, 2^28], cccl: newest, eviction: write}
@@ -48,6 +49,7 @@ claims:
     cases: &baselines
       newest: {kernel: cub, cccl: newest}
       floor: {kernel: read_floor, dtype: f32, op: sum}
+      other_floor: {kernel: read_floor, dtype: f32, op: sum, threads: 256, loads: 1}
     checks:
       - {effect: geomean(cub.time / tuned.time), across: [bytes], at_least: 1.18}
       - {effect: geomean(newest.time / tuned.time), across: [bytes], at_least: 1.18}
@@ -73,7 +75,9 @@ claims:
     says: From 1 GiB, every type takes at most 1.5% longer than only reading.
     at: {protocol: cold, bytes: [1 GiB, 4 GiB]}
     cases: *baselines
-    checks: [{effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}]
+    checks:
+      - {effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}
+      - {effect: most(tuned.time / other_floor.time), across: [dtype, op, bytes], at_most: 1.015}
 
 numbers:
   floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
@@ -85,6 +89,9 @@ numbers:
     effect: geomean(cub.time / tuned.time)
     at: {bytes: *ragged}
     across: *axes
+  over-floor-1-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: 1 GiB}}
+  over-floor-4-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: 4 GiB}}
+  finish-us: {effect: tuned.time - read_floor.time, scale: difference, at: {<<: *f32, bytes: 4 MiB}}
   peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: 4 GiB}}
   cost-of-two-launches:
     effect: geomean(tuned_two_launches.time / ticket.time)
@@ -93,10 +100,9 @@ numbers:
       cases: {ticket: {kernel: tuned, cluster: 0, threads: null}}
       across: [bytes]
   cost-of-fence: {effect: geomean(tuned_fenced.time / ticket.time), <<: *against-ticket}
-  cost-of-reading-after: {effect: geomean(tuned_read_after.time / ticket.time), <<: *against-ticket}
-  cost-of-no-prefetch: {effect: geomean(tuned_no_prefetch.time / ticket.time), <<: *against-ticket}
+  cost-of-late-ticket: {effect: geomean(tuned_late_ticket.time / ticket.time), <<: *against-ticket}
   cost-of-bulk: {effect: geomean(tuned_bulk.time / ticket.time), <<: *against-ticket}
-  cost-of-bulk-large: {effect: tuned_bulk.time / tuned.time, at: {<<: *f32, bytes: 1 GiB}}
+  cost-of-bulk-large: {effect: tuned_bulk.time / tuned.time, at: {<<: *f32, bytes: 64 MiB}}
   cost-of-no-cluster:
     effect: most(ticket.time / tuned.time)
     <<: *against-ticket
@@ -115,7 +121,7 @@ figures:
   - name: speedup
     question: How much faster than CUB is a cold f32 sum?
     answered_by: [tuned-beats-cub]
-    where: {<<: *f32, kernel: [tuned, cub, cub_atomic, read_floor], cluster: null}
+    where: {<<: *f32, kernel: [tuned, cub, cub_atomic, read_floor], threads: null, cluster: null}
     x: bytes
     relative_to: &cub {kernel: cub, cccl: toolkit}
   - name: ideas

@@ -82,6 +82,7 @@ numbers:
     scale: difference
     at: *most
     cases: *small
+  serial-tail-share: {effect: (two_launches.time - reduce6.time) / (threadfence.time - reduce6.time), at: *most}
   dependent-gain: {effect: two_launches.time / two_launches_dependent.time, at: {n: 2^16}}
   graph-gain: {effect: two_launches.time / two_launches_graph.time, at: {n: 2^16}}
   atomic-gain: {effect: two_launches.time / atomic_finish.time, at: {n: 2^16}}

@@ -16,9 +16,8 @@ inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = tr
   tuning.most_blocks = problem.parameter("blocks", tuning.most_blocks);
   tuning.cluster = with_clusters && problem.parameter("cluster", tuning.cluster);
   if (tuning.cluster) require_architecture(library::kClusterArchitecture);
-  require(
-      library::is_valid(tuning),
-      "it takes 64 to 1024 threads in whole warps, and at most 32768 blocks, or 8 as a cluster");
+  require(library::is_valid(tuning),
+          "it takes 128, 256, 512 or 1024 threads, and at most 16384 blocks, or 8 as a cluster");
   return tuning;
 }
 
@@ -31,7 +30,7 @@ struct Variant {
   library::Workspace* workspace;
 };
 
-// An ablation is of the ticket finish, on aligned input. Anything else goes to the library.
+// An ablation is of one group of blocks, on aligned input. Anything else goes to the library.
 template <typename T, typename Enqueue>
 Plan plan_variant(const Problem& problem, Enqueue enqueue) {
   require(problem.op == Op::sum, "it only sums");
@@ -42,7 +41,8 @@ Plan plan_variant(const Problem& problem, Enqueue enqueue) {
   made.run = [=](const Call& call) {
     const auto* input = static_cast<const T*>(call.input);
     auto* output = static_cast<WideSum<T>*>(call.output);
-    if (shape.blocks == 1 || !library::is_aligned(input, sizeof(library::Vector))) {
+    if (shape.blocks == 1 || shape.blocks > shape.threads ||
+        !library::is_aligned(input, sizeof(library::Vector))) {
       return check(library::launch<library::Sum<T>>(tuning, call.workspace, input, output,
                                                     problem.n, call.stream));
     }
@@ -65,20 +65,20 @@ Plan plan_one_launch(const Problem& problem,
 using Sum = library::Sum<float>;
 
 template <typename Operation>
-__device__ auto block_total(const library::Input<typename Operation::Element>& input) {
-  return library::join_block<Operation>(library::fold_share<Operation, true>(input));
+__device__ auto thread_share(const library::Input<typename Operation::Element>& input) {
+  return library::fold_share<Operation, true, 2 * library::kBatch>(input);
 }
 
-// For the finishes that keep plain block totals in the workspace, after a ticket.
-__host__ __device__ inline double* plain_totals(library::Workspace* workspace) {
-  return reinterpret_cast<double*>(workspace->groups);
+// For the finishes that keep plain sums in the workspace.
+__host__ __device__ inline float* plain_sums(library::Workspace* workspace) {
+  return reinterpret_cast<float*>(workspace->slots);
 }
 
-__device__ inline double join_plain_totals(library::Workspace* workspace, unsigned count) {
-  double sum = Sum::identity();
+__device__ inline float join_plain_sums(library::Workspace* workspace, unsigned count) {
+  float sum = Sum::identity();
   for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
-    sum += __ldcg(plain_totals(workspace) + i);
-  return library::join_block<library::Sum<double>>(sum);
+    sum += __ldcg(plain_sums(workspace) + i);
+  return library::join_block<Sum>(sum);
 }
 
 }  // namespace lab

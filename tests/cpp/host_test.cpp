@@ -72,12 +72,12 @@ TEST(Shapes, CoverTheInputWithinTheLimits) {
   namespace library = reduction_lab::detail;
   std::mt19937_64 random(7);
   for (int trial = 0; trial < 20000; ++trial) {
-    const std::size_t bytes = random() % (std::size_t{2} << random() % 48);
+    const std::size_t bytes = random() % (std::size_t{2} << random() % 47);
     for (const int architecture : {62, 75, 90, 120}) {
       const auto shape = library::shape_for(library::tuning_for(architecture, bytes), bytes);
       ASSERT_GE(std::size_t{shape.blocks} * shape.block_vectors * 16, bytes);
       ASSERT_LE(shape.blocks, library::kMostBlocks);
-      ASSERT_TRUE(shape.finish != library::Finish::cluster || architecture >= 90);
+      ASSERT_TRUE(!shape.cluster || architecture >= 90);
     }
   }
 }

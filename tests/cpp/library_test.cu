@@ -143,12 +143,12 @@ TYPED_TEST(EveryType, IsRightWithEveryFinishWhateverTheWorkspaceHeld) {
   std::mt19937_64 random(11);
   const std::vector<T> values = draw<T>(2500003 / sizeof(T), random);
   Array<T> array(values, 1);
-  std::vector<detail::Tuning> tunings = {
-      {1024, 1, false}, {64, 2, false}, {96, 200, false}, {64, 32768, false}};
+  std::vector<detail::Tuning> tunings = {{1024, 1, false},  {128, 2, false},   {1024, 100, false},
+                                         {256, 256, false}, {128, 129, false}, {128, 16384, false}};
   int architecture = 0;
   check(detail::tuned_architecture<detail::Sum<T>>(architecture));
   if (architecture >= detail::kClusterArchitecture)
-    tunings.insert(tunings.end(), {{64, 3, true}, {1024, 8, true}});
+    tunings.insert(tunings.end(), {{128, 3, true}, {1024, 8, true}});
   for (const detail::Tuning tuning : tunings) {
     upload(Array<T>::workspace(), draw<std::uint8_t>(kBytes, random));
     EXPECT_EQ(array.sum(tuning), host_sum(values));
@@ -205,7 +205,6 @@ TYPED_TEST(EveryFloat, FollowsIeeeAndSkipsNanInMinAndMax) {
 using Large = GpuTest;
 
 TEST_F(Large, IsRightEitherSideOfEveryTuningBoundary) {
-  std::mt19937_64 random(5);
   for (const detail::TuningRow& row : detail::kTuningTable) {
     if (row.up_to_bytes == 0 || !has_free_memory(row.up_to_bytes)) continue;
     const lab::Memory input = lab::allocate(row.up_to_bytes + 1);

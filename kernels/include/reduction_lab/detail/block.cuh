@@ -2,10 +2,10 @@
 #pragma once
 
 #include <reduction_lab/detail/operations.cuh>
+#include <reduction_lab/detail/shape.hpp>
 
 namespace reduction_lab::detail {
 
-inline constexpr unsigned kWarp = 32;
 inline constexpr unsigned kAllLanes = 0xffffffff;
 
 // Every lane gets the result, with the same bits.
@@ -18,18 +18,22 @@ __device__ __forceinline__ Value join_warp(Value value) {
   return value;
 }
 
-// The first warp gets the result.
+// Every thread gets the result.
 template <typename Operation>
-__device__ __forceinline__ typename Operation::Total join_block(
+__device__ __forceinline__ typename Operation::Partial join_block(
     typename Operation::Partial partial) {
-  using Total = typename Operation::Total;
-  __shared__ Total warp_totals[kWarp];
-  const Total warp_total = join_warp<Operation>(partial);
-  if (threadIdx.x % kWarp == 0) warp_totals[threadIdx.x / kWarp] = warp_total;
+  __shared__ typename Operation::Partial warp_partials[kWarp];
+  const unsigned warps = blockDim.x / kWarp;
+  partial = join_warp<Operation>(partial);
+  if (threadIdx.x % kWarp == 0) warp_partials[threadIdx.x / kWarp] = partial;
   __syncthreads();
-  if (threadIdx.x >= kWarp) return warp_total;
-  const bool present = threadIdx.x < blockDim.x / kWarp;
-  return join_warp<Operation>(present ? warp_totals[threadIdx.x] : Total(Operation::identity()));
+  // Every warp does this: a branch around it would cost the first more than it saves the others.
+  partial = warp_partials[threadIdx.x & (warps - 1)];
+#pragma unroll 1
+  for (unsigned distance = warps / 2; distance > 0; distance /= 2) {
+    partial = Operation::join(partial, __shfl_xor_sync(kAllLanes, partial, distance));
+  }
+  return partial;
 }
 
 }  // namespace reduction_lab::detail

@@ -1,28 +1,18 @@
 // Joining the blocks of one thread-block cluster through distributed shared memory (sm_90 on).
 //
-// CUDA runs a cluster's blocks together, so they may wait for each other. Each sends its total
+// CUDA runs a cluster's blocks together, so they may wait for each other. Each sends its partial
 // to the first with an asynchronous store that a barrier counts, which needs no fence.
 #pragma once
 
+#include <reduction_lab/detail/load.cuh>
 #include <reduction_lab/detail/ticket.cuh>
 
 namespace reduction_lab::detail {
-
-struct Mailbox {
-  Word barrier;
-  Word totals[kMostClusterBlocks];
-};
 
 #if __CUDA_ARCH__ >= 900
 
 __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
-}
-
-__device__ __forceinline__ unsigned in_first_block(const void* pointer) {
-  unsigned address;
-  asm("mapa.shared::cluster.u32 %0, %1, 0;" : "=r"(address) : "r"(shared_address(pointer)));
-  return address;
 }
 
 // A barrier for one arrival, which also counts the bytes that this arrival announces.
@@ -45,51 +35,55 @@ __device__ __forceinline__ void wait_for_phase(Word& barrier, unsigned parity) {
   }
 }
 
-// Called by every thread before the loads, which hide the barrier's latency.
-__device__ __forceinline__ void open_mailbox(Mailbox& mailbox) {
+__device__ __forceinline__ unsigned in_first_block(const void* pointer) {
+  unsigned address;
+  asm("mapa.shared::cluster.u32 %0, %1, 0;" : "=r"(address) : "r"(shared_address(pointer)));
+  return address;
+}
+
+#endif
+
+// The host launches this only where it was compiled for sm_90 or later.
+template <typename Operation, bool Aligned>
+__global__ void __launch_bounds__(kMostThreads, 1)
+    reduce_in_cluster(Input<typename Operation::Element> input, typename Operation::Result* output,
+                      Workspace*) {
+#if __CUDA_ARCH__ >= 900
+  using Partial = typename Operation::Partial;
+  __shared__ Word barrier;
+  __shared__ Word mail[kMostClusterBlocks];
   if (threadIdx.x == 0) {
-    initialise_barrier(mailbox.barrier);
+    initialise_barrier(barrier);
     asm volatile(
         "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
-        "fence.mbarrier_init.release.cluster;" ::"r"(shared_address(&mailbox.barrier)),
+        "fence.mbarrier_init.release.cluster;" ::"r"(shared_address(&barrier)),
         "r"(gridDim.x * unsigned{sizeof(Word)})
         : "memory");
   }
   __syncwarp();
+  // The loads hide the wait for the first block's barrier to exist.
   asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
-}
-
-// Called by every thread. True for the first warp of the first block, which gets the total.
-template <typename Operation>
-__device__ __forceinline__ bool join_cluster(typename Operation::Total& total, Mailbox& mailbox) {
+  const Partial partial = join_block<Operation>(fold_share<Operation, Aligned, kBatch>(input));
   asm volatile("barrier.cluster.wait.aligned;" ::: "memory");
-  if (threadIdx.x == 0) {
-    Word bits = 0;
-    memcpy(&bits, &total, sizeof(total));
-    asm volatile(
-        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %1, [%2];" ::"r"(
-            in_first_block(&mailbox.totals[blockIdx.x])),
-        "l"(bits), "r"(in_first_block(&mailbox.barrier))
-        : "memory");
+  if (threadIdx.x > 0) return;
+
+  Word bits = 0;
+  memcpy(&bits, &partial, sizeof(partial));
+  asm volatile(
+      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %1, [%2];" ::"r"(
+          in_first_block(&mail[blockIdx.x])),
+      "l"(bits), "r"(in_first_block(&barrier))
+      : "memory");
+  if (blockIdx.x > 0) return;
+  wait_for_phase(barrier, 0);
+  Partial partials[kMostClusterBlocks];
+#pragma unroll
+  for (unsigned block = 0; block < kMostClusterBlocks; ++block) {
+    partials[block] = Operation::identity();
+    if (block < gridDim.x) memcpy(&partials[block], &mail[block], sizeof(Partial));
   }
-  if (blockIdx.x > 0 || threadIdx.x >= kWarp) return false;
-
-  wait_for_phase(mailbox.barrier, 0);
-  total = Operation::identity();
-  if (threadIdx.x < gridDim.x) memcpy(&total, &mailbox.totals[threadIdx.x], sizeof(total));
-  total = join_warp<Operation>(total);
-  return true;
-}
-
-#else  // The host never launches a cluster on this code.
-
-__device__ __forceinline__ void open_mailbox(Mailbox&) { __trap(); }
-
-template <typename Operation>
-__device__ __forceinline__ bool join_cluster(typename Operation::Total&, Mailbox&) {
-  return false;
-}
-
+  *output = static_cast<typename Operation::Result>(fold<kMostClusterBlocks, Operation>(partials));
 #endif
+}
 
 }  // namespace reduction_lab::detail

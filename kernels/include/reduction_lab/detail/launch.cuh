@@ -3,37 +3,34 @@
 
 #include <atomic>
 #include <reduction_lab/detail/cluster.cuh>
-#include <reduction_lab/detail/load.cuh>
 
 namespace reduction_lab::detail {
 
 // With room to align it, so that any address will do.
 inline constexpr std::size_t kWorkspaceBytes = sizeof(Workspace) + alignof(Workspace);
 
-template <typename Operation, bool Aligned, Finish How>
-__global__ void __launch_bounds__(1024)
+// Asking for one block an SM frees the registers to keep all of a round's loads in flight.
+template <typename Operation, bool Aligned, unsigned Loads, int Levels>
+__global__ void __launch_bounds__(kMostThreads, 1)
     reduce_kernel(Input<typename Operation::Element> input, typename Operation::Result* output,
                   Workspace* workspace) {
-  __shared__ Mailbox mailbox;
-  if constexpr (How == Finish::cluster) open_mailbox(mailbox);
-  if constexpr (How == Finish::ticket) prefetch_workspace(workspace);
-  auto total = join_block<Operation>(fold_share<Operation, Aligned>(input));
-  if constexpr (How == Finish::cluster) {
-    if (!join_cluster<Operation>(total, mailbox)) return;
-  } else if constexpr (How == Finish::ticket) {
-    if (threadIdx.x >= kWarp || !join_grid<Operation>(total, workspace)) return;
-  }
-  const bool empty = How == Finish::block && input.edge_elements == 0;
-  if (threadIdx.x == 0) {
-    *output = empty ? Operation::of_nothing() : static_cast<typename Operation::Result>(total);
-  }
+  const Word ticket = take_first_ticket<Levels>(workspace);
+  auto partial = fold_share<Operation, Aligned, Loads>(input);
+  if (!join_grid<Operation, Levels>(partial, workspace, ticket) || threadIdx.x > 0) return;
+  const bool empty = Levels == 0 && input.edge_elements == 0;
+  *output = empty ? Operation::of_nothing() : static_cast<typename Operation::Result>(partial);
 }
 
+// A small call's time is mostly the fetching and running of its code, so it gets the least.
 template <typename Operation, bool Aligned>
-auto kernel_for(Finish finish) {
-  return finish == Finish::block     ? reduce_kernel<Operation, Aligned, Finish::block>
-         : finish == Finish::cluster ? reduce_kernel<Operation, Aligned, Finish::cluster>
-                                     : reduce_kernel<Operation, Aligned, Finish::ticket>;
+auto kernel_for(const Shape& shape) {
+  constexpr unsigned kMostLoads = Aligned ? 2 * kBatch : kBatch;  // unaligned, each takes two
+  if (shape.cluster) return reduce_in_cluster<Operation, Aligned>;
+  if (shape.blocks == 1) return reduce_kernel<Operation, Aligned, kBatch, 0>;
+  if (shape.blocks > shape.threads) return reduce_kernel<Operation, Aligned, kMostLoads, 2>;
+  if (shape.block_vectors <= kBatch * shape.threads)
+    return reduce_kernel<Operation, Aligned, kBatch, 1>;
+  return reduce_kernel<Operation, Aligned, kMostLoads, 1>;
 }
 
 inline bool is_aligned(const void* pointer, std::size_t alignment) {
@@ -47,13 +44,11 @@ cudaError_t launch(Tuning tuning, void* workspace, const typename Operation::Ele
   cudaLaunchAttribute cluster{};
   cluster.id = cudaLaunchAttributeClusterDimension;
   cluster.val.clusterDim = {shape.blocks, 1, 1};
-  const unsigned attributes = shape.finish == Finish::cluster;
-  const cudaLaunchConfig_t config{shape.blocks, shape.threads, 0, stream, &cluster, attributes};
+  const cudaLaunchConfig_t config{shape.blocks, shape.threads, 0, stream, &cluster, shape.cluster};
   const std::size_t padding = -reinterpret_cast<std::uintptr_t>(workspace) % alignof(Workspace);
   auto* aligned = reinterpret_cast<Workspace*>(static_cast<char*>(workspace) + padding);
-  const auto kernel = is_aligned(input, sizeof(Vector))
-                          ? kernel_for<Operation, true>(shape.finish)
-                          : kernel_for<Operation, false>(shape.finish);
+  const auto kernel = is_aligned(input, sizeof(Vector)) ? kernel_for<Operation, true>(shape)
+                                                        : kernel_for<Operation, false>(shape);
   return cudaLaunchKernelEx(&config, kernel, divide_input(input, n, shape), output, aligned);
 }
 
@@ -71,14 +66,13 @@ cudaError_t tuned_architecture(int& architecture) {
   int major = 0;
   int minor = 0;
   cudaFuncAttributes code{};
-  cudaError_t error = cudaFuncGetAttributes(&code, kernel_for<Operation, true>(Finish::block));
+  cudaError_t error = cudaFuncGetAttributes(&code, reduce_in_cluster<Operation, true>);
   if (!error) error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
   if (!error) error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device);
   if (error) return error;
   architecture = 10 * major + minor;
-  if (architecture >= kClusterArchitecture && code.ptxVersion < kClusterArchitecture) {
+  if (architecture >= kClusterArchitecture && code.ptxVersion < kClusterArchitecture)
     architecture = 0;
-  }
   if (device < kRemembered) known[device].store(architecture + 1, std::memory_order_relaxed);
   return cudaSuccess;
 }
@@ -89,7 +83,7 @@ cudaError_t reduce(void* workspace, std::size_t workspace_bytes,
                    std::size_t n, cudaStream_t stream) {
   static_assert(kIsSupported<typename Operation::Element>,
                 "elements are 8-, 32- or 64-bit integers, __half, __nv_bfloat16, float or double");
-  constexpr std::size_t kMostBytes = std::size_t{1} << 48;  // also catches a negative count
+  constexpr std::size_t kMostBytes = std::size_t{1} << 47;  // also catches a negative count
   if (!workspace || workspace_bytes < kWorkspaceBytes || !output || (!input && n > 0) ||
       !is_aligned(input, sizeof(*input)) || !is_aligned(output, sizeof(*output)) ||
       n > kMostBytes / sizeof(*input)) {

@@ -58,12 +58,21 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
   return {words[0], words[1], words[2], words[3]};
 }
 
-// A block takes consecutive tiles, each of kLoadsInFlight vectors a thread.
-template <typename Operation, bool Aligned>
+// Without a branch, so that all of a round's loads are issued before any is waited for.
+__device__ __forceinline__ Vector load_if(bool wanted, const Vector* address) {
+  Vector vector{};
+  if (wanted) vector = __ldg(address);
+  return vector;
+}
+
+// In each round a thread makes `Loads` loads, a block's width apart. They are joined four at a
+// time, so the order of the operations is the same for any number of loads.
+template <typename Operation, bool Aligned, unsigned Loads>
 __device__ __forceinline__ typename Operation::Partial fold_share(
     const Input<typename Operation::Element>& input) {
   using Element = typename Operation::Element;
   using Partial = typename Operation::Partial;
+  static_assert(Loads % kBatch == 0);
 
   const auto address = reinterpret_cast<std::uintptr_t>(input.elements);
   const unsigned shift = Aligned ? 0 : address % sizeof(Vector);
@@ -79,23 +88,26 @@ __device__ __forceinline__ typename Operation::Partial fold_share(
   unsigned index = threadIdx.x;
 #pragma unroll 1
   do {
-    Vector low[kLoadsInFlight] = {};
-    Vector high[kLoadsInFlight] = {};
-    bool inside[kLoadsInFlight];
+    Vector low[Loads];
+    Vector high[Loads];
+    bool inside[Loads];
 #pragma unroll
-    for (int k = 0; k < kLoadsInFlight; ++k, index += blockDim.x) {
+    for (unsigned k = 0; k < Loads; ++k, index += blockDim.x) {
       inside[k] = index < end && (k > 0 || index >= begin);
-      if (inside[k]) low[k] = __ldg(vectors + index);
-      if (!Aligned && inside[k]) high[k] = __ldg(vectors + index + 1);
+      low[k] = load_if(inside[k], vectors + index);
+      if constexpr (!Aligned) high[k] = load_if(inside[k], vectors + index + 1);
     }
-    Partial partials[kLoadsInFlight];
+    Partial partials[Loads];
 #pragma unroll
-    for (int k = 0; k < kLoadsInFlight; ++k) {
-      const Partial partial =
-          Operation::of_vector(Aligned ? low[k] : realign(low[k], high[k], shift));
+    for (unsigned k = 0; k < Loads; ++k) {
+      if constexpr (!Aligned) low[k] = realign(low[k], high[k], shift);
+      const Partial partial = Operation::of_vector(low[k]);
       partials[k] = inside[k] ? partial : Operation::identity();
     }
-    sum = Operation::join(sum, fold<kLoadsInFlight, Operation>(partials));
+#pragma unroll
+    for (unsigned k = 0; k < Loads; k += kBatch) {
+      sum = Operation::join(sum, fold<kBatch, Operation>(partials + k));
+    }
   } while (index < end);
   return Operation::join(sum, has_edge ? static_cast<Partial>(edge) : Operation::identity());
 }

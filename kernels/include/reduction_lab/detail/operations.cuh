@@ -1,7 +1,6 @@
 // What sum, min and max mean for each element type.
 //
-// An operation folds 16-byte vectors into a Partial inside a thread and a warp. Partials of
-// whole warps are widened to a Total, which is what warps and blocks exchange.
+// An operation folds 16-byte vectors into a Partial, which is what threads and blocks exchange.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -42,9 +41,7 @@ struct Elements {
 template <int Count, typename Operation, typename Value>
 __device__ __forceinline__ auto fold(const Value* values) {
   if constexpr (Count == 1) {
-    using Partial = typename Operation::Partial;
-    using Total = typename Operation::Total;
-    return static_cast<std::conditional_t<std::is_same_v<Value, Total>, Total, Partial>>(*values);
+    return static_cast<typename Operation::Partial>(*values);
   } else {
     return Operation::join(fold<Count / 2, Operation>(values),
                            fold<Count - Count / 2, Operation>(values + Count / 2));
@@ -55,16 +52,12 @@ template <typename T, bool = std::is_integral_v<T>>
 struct Sum {
   using Element = T;
   using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
-  using Total = double;
   using Result = Partial;
 
   // Only negative zero leaves every value unchanged, negative zero included.
   static __device__ Partial identity() { return Partial(-0.0); }
   static __device__ Result of_nothing() { return 0; }
-  template <typename Value>
-  static __device__ Value join(Value left, Value right) {
-    return left + right;
-  }
+  static __device__ Partial join(Partial left, Partial right) { return left + right; }
   static __device__ Partial of_vector(Vector vector) {
     return fold<kVectorLength<T>, Sum>(bit_cast<Elements<T>>(vector).at);
   }
@@ -74,7 +67,6 @@ template <typename T>
 struct Sum<T, true> {
   using Element = T;
   using Partial = std::uint64_t;  // unsigned, so that overflow wraps
-  using Total = Partial;
   using Result = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
 
   static __device__ Partial identity() { return 0; }
@@ -98,7 +90,6 @@ template <typename T, bool Least, bool = std::is_integral_v<T>>
 struct Extreme {
   using Element = T;
   using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
-  using Total = Partial;
   using Result = T;
 
   // fmin and fmax skip NaN, which makes it their identity.
@@ -129,7 +120,6 @@ struct Extreme<T, Least, true> {
   static constexpr bool kSigned = std::is_signed_v<T>;
   using Element = T;
   using Partial = std::conditional_t<sizeof(T) == 1, std::conditional_t<kSigned, int, unsigned>, T>;
-  using Total = Partial;
   using Result = T;
 
   static __device__ Partial identity() {

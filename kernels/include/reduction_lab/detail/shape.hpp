@@ -6,10 +6,13 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr int kLoadsInFlight = 4;
-inline constexpr unsigned kMostBlocks = 32768;
+inline constexpr unsigned kWarp = 32;
+inline constexpr unsigned kLeastThreads = 128;  // two levels of groups then reach kMostBlocks
+inline constexpr unsigned kMostThreads = 1024;
+inline constexpr unsigned kMostBlocks = 16384;
 inline constexpr unsigned kMostClusterBlocks = 8;  // the largest that every card must launch
 inline constexpr int kClusterArchitecture = 90;
+inline constexpr unsigned kBatch = 4;  // 16-byte loads in flight in a thread, or twice as many
 
 struct Tuning {
   unsigned threads;
@@ -28,7 +31,8 @@ inline constexpr TuningRow kTuningTable[] = {
 };
 
 constexpr bool is_valid(Tuning tuning) {
-  return tuning.threads >= 64 && tuning.threads <= 1024 && tuning.threads % 32 == 0 &&
+  const bool power_of_two = (tuning.threads & (tuning.threads - 1)) == 0;
+  return power_of_two && tuning.threads >= kLeastThreads && tuning.threads <= kMostThreads &&
          tuning.most_blocks >= 1 &&
          tuning.most_blocks <= (tuning.cluster ? kMostClusterBlocks : kMostBlocks);
 }
@@ -55,25 +59,23 @@ constexpr Tuning tuning_for(int architecture, std::size_t bytes) {
   return {};
 }
 
-enum class Finish { block, cluster, ticket };
-
 struct Shape {
   unsigned threads;
   unsigned blocks;
   unsigned block_vectors;
-  Finish finish;
+  bool cluster;
 };
 
+// Blocks get equal shares, in units of one load by every thread.
 constexpr Shape shape_for(Tuning tuning, std::size_t bytes) {
   const auto divide_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
-  const std::size_t tile = std::size_t{tuning.threads} * kLoadsInFlight;
-  const std::size_t tiles = std::max<std::size_t>(1, divide_up(bytes, tile * 16));
-  // A block counts its vectors in 32 bits, whatever the table asks for.
-  const std::size_t rounds = std::min(divide_up(tiles, tuning.most_blocks), (1U << 31) / tile);
-  const auto blocks = static_cast<unsigned>(divide_up(tiles, rounds));
-  const bool cluster = tuning.cluster && blocks <= kMostClusterBlocks;
-  const Finish finish = blocks == 1 ? Finish::block : cluster ? Finish::cluster : Finish::ticket;
-  return {tuning.threads, blocks, static_cast<unsigned>(rounds * tile), finish};
+  const std::size_t units = std::max<std::size_t>(1, divide_up(bytes, tuning.threads * 16));
+  // A block counts its vectors in 31 bits, whatever the table asks for.
+  const std::size_t share =
+      std::min<std::size_t>(divide_up(units, tuning.most_blocks), (1U << 30) / tuning.threads);
+  const auto blocks = static_cast<unsigned>(divide_up(units, share));
+  const bool cluster = tuning.cluster && blocks > 1 && blocks <= kMostClusterBlocks;
+  return {tuning.threads, blocks, static_cast<unsigned>(share * tuning.threads), cluster};
 }
 
 }  // namespace reduction_lab::detail

@@ -1,41 +1,35 @@
-// Joining blocks through global memory in one round trip, with no fence.
+// Joining blocks through global memory, with no fence and no atomic after the loads.
 //
-// A block stores its total in a slot, takes a ticket and reads its group's slots, all at once.
-// A slot carries a seal that proves it was written, so the holder of the last ticket needs no
-// ordering: it reads an unsealed slot again. Every other member has taken its ticket by then,
-// so it waits only for a store in flight, never for a block that has yet to start.
+// Blocks form groups of as many as a block has threads. A block takes its ticket as it starts, so
+// the atomic's latency hides behind the loads. Whoever gets a group's last ticket knows that every
+// other member has started, and may wait for them: CUDA lets a block that has started finish.
+// A stored value carries a seal that proves it is there, so nothing needs ordering.
 #pragma once
 
 #include <reduction_lab/detail/block.cuh>
-#include <reduction_lab/detail/shape.hpp>
 
 namespace reduction_lab::detail {
 
 using Word = unsigned long long;
 
-inline constexpr unsigned kSlotsPerLane = 8;
-inline constexpr unsigned kGroupSize = kWarp * kSlotsPerLane;
 inline constexpr Word kSeal = 0xd1b54a32d192ed03;
 inline constexpr Word kTicketStep = 0x9e3779b97f4a7c15;
 inline constexpr Word kTicketStepInverse = 0xf1de83e19937733d;
 static_assert(kTicketStep * kTicketStepInverse == 1);
-// Many seconds of polling. Counting polls, not time, keeps preemption from tripping it.
-inline constexpr unsigned kMostPolls = 1U << 26;
+// Over a minute of polling. Counting polls, not time, keeps preemption from tripping it.
+inline constexpr unsigned kMostPolls = 1U << 28;
 
 struct alignas(16) Slot {
   Word bits;
   Word sealed_bits;
 };
 
-struct Group {
-  alignas(128) Slot slots[kGroupSize];
-  Word ticket;
-};
-
 // A call leaves every word that it used at zero.
 struct Workspace {
-  Group top;
-  Group groups[kMostBlocks / kGroupSize];
+  alignas(128) Slot top_slots[kMostThreads];
+  Slot slots[kMostBlocks];
+  Word tickets[kMostBlocks / kLeastThreads];
+  Word top_ticket;
 };
 
 #if __CUDA_ARCH__ >= 700
@@ -62,104 +56,114 @@ __device__ __forceinline__ Slot load_slot(const Slot* slot) {
 
 #undef REDUCTION_LAB_RELAXED
 
-template <typename Total>
-__device__ __forceinline__ Slot seal(Total total) {
+template <typename Value>
+__device__ __forceinline__ void send(Slot* slot, Value value) {
   Word bits = 0;
-  memcpy(&bits, &total, sizeof(total));
-  return {bits, bits ^ kSeal};
+  memcpy(&bits, &value, sizeof(value));
+  store_slot(slot, {bits, bits ^ kSeal});
+}
+
+template <typename Value>
+__device__ __forceinline__ Value receive(Slot* slot) {
+  Slot found;
+  unsigned polls = 0;
+#pragma unroll 1
+  do {
+    if (++polls == kMostPolls) __trap();
+    found = load_slot(slot);
+  } while ((found.bits ^ found.sealed_bits) != kSeal);
+  store_slot(slot, {});
+  Value value;
+  memcpy(&value, &found.bits, sizeof(value));
+  return value;
+}
+
+// Only the first thread takes it. Were the address plainly the same for every lane, the compiler
+// would share one atomic among them and wait for its result on the spot.
+__device__ __forceinline__ Word take_ticket(Word* ticket) {
+  Word found = 0;
+  asm volatile(
+      "{ .reg .pred first; setp.eq.u32 first, %1, 0; @first atom.global.add.u64 %0, [%2], %3; }"
+      : "+l"(found)
+      : "r"(threadIdx.x), "l"(ticket + threadIdx.x), "l"(kTicketStep)
+      : "memory");
+  return found;
 }
 
 // Tickets count in steps of a large odd number, so what other code left in the workspace does
-// not pass for a count. Whoever finds such contents starts the count afresh.
-__device__ __forceinline__ unsigned arrivals_before(Word* ticket, Word found) {
-  const auto is_count = [](Word word) { return word * kTicketStepInverse < kGroupSize; };
-  if (!is_count(found)) {
-    for (Word expected = found + kTicketStep; !is_count(found); expected = found) {
-      found = atomicCAS(ticket, expected, kTicketStep);
-      if (found == expected) return 0;
-    }
-    found = atomicAdd(ticket, kTicketStep);
-  }
-  return static_cast<unsigned>(found * kTicketStepInverse);
+// not pass for a count.
+__device__ __forceinline__ bool is_count(Word word) {
+  return word * kTicketStepInverse < kMostThreads;
 }
 
-// Called by one whole warp of each member. True for the last to arrive, whose `total` becomes
-// the group's. The slots are joined by index, so it does not matter which member that is.
-template <typename Operation, bool ReadAhead>
-__device__ __forceinline__ bool join_group(typename Operation::Total& total, Group& group,
-                                           unsigned member, unsigned members) {
-  using Total = typename Operation::Total;
-  const unsigned lane = threadIdx.x;
-  Slot* const lane_slots = group.slots + lane;
-  Slot slots[kSlotsPerLane];
-  for (Slot& slot : slots) slot = seal<Total>(Operation::identity());
-  const auto read_slots = [&] {
-#pragma unroll
-    for (unsigned k = 0; k < kSlotsPerLane; ++k) {
-      if (lane + k * kWarp < members) slots[k] = load_slot(lane_slots + k * kWarp);
-    }
-  };
-
-  // The lane that stores this block's slot is the one that reads and clears it.
-  Word found = 0;
-  if (lane == member % kWarp) {
-    store_slot(&group.slots[member], seal(total));
-    found = atomicAdd(&group.ticket, kTicketStep);
+// Whoever finds such contents starts the count afresh, or joins the one that another has started.
+inline __device__ __noinline__ Word retake_ticket(Word* ticket, Word found) {
+  for (Word expected = found + kTicketStep;; expected = found) {
+    found = atomicCAS(ticket, expected, kTicketStep);
+    if (found == expected) return 0;
+    if (is_count(found)) return atomicAdd(ticket, kTicketStep);
   }
-  if constexpr (ReadAhead) read_slots();
-  const bool last = lane == member % kWarp && arrivals_before(&group.ticket, found) == members - 1;
-  if (!__any_sync(kAllLanes, last)) return false;
-  if constexpr (!ReadAhead) read_slots();
+}
 
-#pragma unroll 1
-  for (unsigned polls = 0;; ++polls) {
-    Word broken = 0;
-    for (const Slot& slot : slots) broken |= slot.bits ^ slot.sealed_bits ^ kSeal;
-    if (__all_sync(kAllLanes, broken == 0)) break;
-    if (polls == kMostPolls) __trap();
-    read_slots();
+// Called by every thread of a member with its own partial. True in the member that started last,
+// where each thread's partial becomes one member's. They are joined by index, so it does not
+// matter which block that is.
+template <typename Operation, typename OnLast>
+__device__ __forceinline__ bool gather(typename Operation::Partial& partial, Slot* slots,
+                                       Word* ticket, Word found, unsigned member, unsigned members,
+                                       OnLast on_last) {
+  partial = join_block<Operation>(partial);
+  bool last = false;
+  if (threadIdx.x == 0) {
+    send(slots + member, partial);
+    if (__builtin_expect(!is_count(found), false)) found = retake_ticket(ticket, found);
+    last = static_cast<unsigned>(found * kTicketStepInverse) == members - 1;
+    if (last) atomicExch(ticket, 0);
   }
-
-  Total totals[kSlotsPerLane];
-#pragma unroll
-  for (unsigned k = 0; k < kSlotsPerLane; ++k) {
-    memcpy(&totals[k], &slots[k].bits, sizeof(Total));
-    if (lane + k * kWarp < members) store_slot(lane_slots + k * kWarp, Slot{});
-  }
-  if (last) atomicExch(&group.ticket, 0);
-  total = join_warp<Operation>(fold<kSlotsPerLane, Operation>(totals));
+  if (!__syncthreads_or(last)) return false;
+  on_last();
+  partial = Operation::identity();
+  if (threadIdx.x < members) partial = receive<typename Operation::Partial>(slots + threadIdx.x);
   return true;
 }
 
-// Starts the trip to DRAM for this block's slot and ticket while the input is still being read.
-__device__ __forceinline__ void prefetch_workspace(Workspace* workspace) {
-  const auto prefetch = [](const void* line) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
-  };
-  if (threadIdx.x > 0) return;
-  const Group& group = workspace->groups[blockIdx.x / kGroupSize];
-  prefetch(&group.slots[blockIdx.x % kGroupSize]);
-  prefetch(&group.ticket);
-  if (gridDim.x <= kGroupSize) return;
-  prefetch(&workspace->top.slots[blockIdx.x / kGroupSize]);
-  prefetch(&workspace->top.ticket);
+// A block's size is a power of two.
+__device__ __forceinline__ unsigned group_of(unsigned block) {
+  return block >> (31 - __clz(blockDim.x));
 }
 
-// Called by the first warp of every block. True where `total` has become the grid's.
-template <typename Operation, bool ReadAhead = true>
-__device__ __forceinline__ bool join_grid(typename Operation::Total& total, Workspace* workspace) {
-  Group* group = &workspace->groups[blockIdx.x / kGroupSize];
-  unsigned index = blockIdx.x;
-  unsigned count = gridDim.x;
-#pragma unroll 1
-  while (true) {
-    const unsigned members = min(kGroupSize, count - index / kGroupSize * kGroupSize);
-    if (!join_group<Operation, ReadAhead>(total, *group, index % kGroupSize, members)) return false;
-    if (count <= kGroupSize) return true;
-    group = &workspace->top;
-    index /= kGroupSize;
-    count = (count + kGroupSize - 1) / kGroupSize;
+// `Levels` is 0 for one block, 1 for one group, and 2 for more.
+template <int Levels>
+__device__ __forceinline__ Word take_first_ticket(Workspace* workspace) {
+  if constexpr (Levels == 0) return 0;
+  return take_ticket(Levels == 1 ? &workspace->top_ticket
+                                 : workspace->tickets + group_of(blockIdx.x));
+}
+
+// Called by every thread with its own partial. True in the block where that becomes the grid's.
+template <typename Operation, int Levels>
+__device__ __forceinline__ bool join_grid(typename Operation::Partial& partial,
+                                          Workspace* workspace, Word found) {
+  unsigned member = blockIdx.x;
+  unsigned members = gridDim.x;
+  if constexpr (Levels == 2) {
+    const unsigned first = member & ~(blockDim.x - 1);
+    const auto take_top_ticket = [&] { found = take_ticket(&workspace->top_ticket); };
+    if (!gather<Operation>(partial, workspace->slots + first, workspace->tickets + group_of(member),
+                           found, member - first, min(members - first, blockDim.x),
+                           take_top_ticket)) {
+      return false;
+    }
+    member = group_of(member);
+    members = group_of(members - 1) + 1;
   }
+  if constexpr (Levels > 0) {
+    if (!gather<Operation>(partial, workspace->top_slots, &workspace->top_ticket, found, member,
+                           members, [] {}))
+      return false;
+  }
+  partial = join_block<Operation>(partial);
+  return true;
 }
 
 }  // namespace reduction_lab::detail
