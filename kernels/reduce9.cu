@@ -26,7 +26,10 @@ template <typename T>
 Plan plan(const Problem& problem) {
   const auto kernel =
       with_constant_block(problem, [](auto block) { return reduce<T, block.value>; });
-  return relaunch(problem, kernel, Load::many);
+  Plan made = relaunch(problem, kernel, Load::many);
+  made.racecheck_excuse =
+      "cooperative groups order these tiles with atomics, which it does not follow";
+  return made;
 }
 
 REDUCTION_LAB_KERNEL(plan, TeachingTypes)

@@ -19,7 +19,7 @@ from reduction_lab.cases import Case
 from reduction_lab.errors import LabError
 from reduction_lab.planning import StudyPlan, repetitions
 
-OUTCOME_TEXT = ("case", "status", "detail", "entry", "note", "result")
+OUTCOME_TEXT = ("case", "status", "detail", "entry", "note", "result", "racecheck_excuse")
 PR_SET_PDEATHSIG = 1
 POLL_S = 0.1
 

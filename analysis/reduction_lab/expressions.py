@@ -4,7 +4,7 @@ import ast
 import functools
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import simpleeval
@@ -53,11 +53,20 @@ def attributes(text: str) -> list[tuple[str, str]]:
     return [(ast.unparse(node.value), node.attr) for node in nodes]
 
 
+def _multiply(left: Any, right: Any) -> Any:
+    """simpleeval's own takes an array of numbers for a sequence to repeat."""
+    if isinstance(left, Sequence) or isinstance(right, Sequence):
+        raise TypeError("only numbers can be multiplied")
+    return left * right
+
+
 def evaluate(
     text: str, names: Mapping[str, Any], functions: Mapping[str, Callable[..., Any]] | None = None
 ) -> Any:
     evaluator = simpleeval.EvalWithCompoundTypes(
-        names={**UNITS, **names}, functions={**FUNCTIONS, **(functions or {})}
+        simpleeval.DEFAULT_OPERATORS | {ast.Mult: _multiply},
+        {**FUNCTIONS, **(functions or {})},
+        {**UNITS, **names},
     )
     try:
         return evaluator.eval(text, previously_parsed=parse(text))

@@ -75,7 +75,9 @@ def _sanitizer(results: list[Result]) -> Data:
     for result in results:
         for case, row in result.rows.items():
             if SANITIZERS[0] in row:
-                seen = kernels.setdefault(case.kernel, {"undefined": bool(row.get("undefined"))})
+                seen = kernels.setdefault(case.kernel, {})
+                seen["undefined"] = bool(row.get("undefined"))
+                seen["excuse"] = row.get("racecheck_excuse", "")
                 seen |= {tool: max(seen.get(tool, 0), int(row[tool])) for tool in SANITIZERS}
     return dict(sorted(kernels.items()))
 

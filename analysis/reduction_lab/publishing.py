@@ -8,8 +8,8 @@ from pathlib import Path
 
 from reduction_lab import cautions, loading, locations, runs
 from reduction_lab.errors import LabError
+from reduction_lab.evidence import sanitizer
 from reduction_lab.manifest import MANIFEST, read_manifest
-from reduction_lab.quantities import SANITIZERS
 from reduction_lab.results import Result
 
 MOST_BYTES = 3_000_000
@@ -39,12 +39,10 @@ def _faults(result: Result, processes: int) -> Iterator[str]:
             times = result.times.get(case)
             if times is None or len(times) != processes or not (times > 0).all():
                 yield f"it is incomplete: {case.name} lacks a time from some process"
-        if row.get("undefined"):
-            continue
-        if row["status"] not in ("ok", "skipped"):
+        if row["status"] not in ("ok", "skipped") and not row.get("undefined"):
             yield f"it is wrong: {case.name}: {row.get('detail')}"
-        if any(row.get(tool) for tool in SANITIZERS):
-            yield f"it is wrong: compute-sanitizer on {case.kernel}: {row.get('first_finding')}"
+    for fault in sanitizer.faults(result.rows.values()):
+        yield f"it is wrong: compute-sanitizer on {fault}"
 
 
 def publish(run: Path) -> Path:

@@ -11,6 +11,7 @@ std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
     const bool events = planned.protocol == Protocol::cold || planned.protocol == Protocol::warm;
     require(!(plan.synchronises && events), "it synchronises, so only 'sample' can time it");
     outcome.undefined = plan.undefined;
+    outcome.racecheck_excuse = plan.racecheck_excuse;
     outcome.note = plan.note;
     return plan;
   } catch (const Refusal& refusal) {

@@ -65,7 +65,7 @@ std::vector<Case> read_cases(std::istream& plan) {
 void write_outcome_header(std::ostream& table) {
   table
       << "case,status,detail,launch_count,launched_grid,launched_block,entry,undefined,note,result,"
-         "rms_error,repeatable\n";
+         "rms_error,repeatable,racecheck_excuse\n";
 }
 
 void write_outcome(std::ostream& table, const Case& planned, const Outcome& outcome) {
@@ -78,7 +78,8 @@ void write_outcome(std::ostream& table, const Case& planned, const Outcome& outc
     table << ",,,";
   }
   table << launches.entry << ',' << outcome.undefined << ',' << quoted(outcome.note) << ','
-        << outcome.result << ',' << outcome.rms_error << ',' << outcome.repeatable << '\n';
+        << outcome.result << ',' << outcome.rms_error << ',' << outcome.repeatable << ','
+        << quoted(outcome.racecheck_excuse) << '\n';
 }
 
 }  // namespace lab

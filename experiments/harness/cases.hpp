@@ -41,6 +41,7 @@ struct Outcome {
   Finding finding;
   Launches launches;
   bool undefined = false;
+  std::string racecheck_excuse;
   std::string note;
   std::string result;
   std::string rms_error;

@@ -48,7 +48,8 @@ struct Plan {
   bool destroys_input = false;       // the harness restores it, outside the time
   bool undefined = false;            // relies on undefined behaviour: a wrong result is data
   bool synchronises = false;         // so it cannot be held, captured or timed with events
-  std::string note;                  // stored with the case
+  std::string racecheck_excuse;  // why racecheck reports races that are none; they are still shown
+  std::string note;              // stored with the case
   std::function<void(const Call&)> deliver;    // moves a result from the host to the output
   std::function<Finding(const Call&)> verify;  // for a kernel that is not a reduction
 };

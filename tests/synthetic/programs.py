@@ -16,7 +16,7 @@ from pathlib import Path
 SPEEDS = {"reduce0": 400, "reduce1": 600}  # GB/s
 COLUMNS = [
     "case", "status", "detail", "launch_count", "launched_grid", "launched_block", "entry",
-    "undefined", "note", "result", "rms_error", "repeatable",
+    "undefined", "note", "result", "rms_error", "repeatable", "racecheck_excuse",
 ]  # fmt: skip
 
 
@@ -70,7 +70,9 @@ def driver(mode, plan, outcomes, device, seed, *options):
         grid = case["grid"] if case.get("grid", "").isdigit() else n // block + 1
         undefined = int("SYNTHETIC_UNDEFINED" in source)
         accuracy = [1e-7, 1] if case["protocol"] == "accuracy" else ["", ""]
-        rows.append([case["case"], *status, 2, grid, block, "entry", undefined, "", 7, *accuracy])
+        rows.append(
+            [case["case"], *status, 2, grid, block, "entry", undefined, "", 7, *accuracy, ""]
+        )
         micros = (3 + 4 * n / speed(case) / 1e3) * float(os.getenv("SYNTHETIC_SLOWDOWN", "1"))
         benchmarks += [
             {

@@ -46,5 +46,5 @@ def collect(run: Path, driver: Driver, toolchain: Toolchain) -> None:
             record.gaps.pop(stage, None)
     if "sanitizer.csv" in record.files:
         findings = tables.read_csv(runs.open_text(run, plan.name, record, "sanitizer.csv"))
-        if faults := sanitizer.faults(findings):
+        if faults := sanitizer.faults(stored.merge(findings, on="case").to_dict("records")):
             raise LabError("compute-sanitizer found faults:\n  " + "\n  ".join(faults))

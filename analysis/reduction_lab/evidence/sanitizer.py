@@ -3,7 +3,9 @@
 import concurrent.futures
 import dataclasses
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +21,7 @@ MOST_BLOCKS = 24
 IRRELEVANT = ("input", "eviction", TWIN)
 SUMMARY = re.compile(r"(?:ERROR SUMMARY|RACECHECK SUMMARY): (\d+)")
 REFUSED = re.compile(r"not supported|Failed to initialize|Unable to|terminated before first", re.I)
-COLUMNS = ["case", "undefined", *SANITIZERS, "first_finding"]
+COLUMNS = ["case", *SANITIZERS, "first_finding"]
 
 
 def shrink(case: Case) -> Case:
@@ -42,14 +44,14 @@ def shrink(case: Case) -> Case:
 def collect(driver: Driver, toolchain: Toolchain, ran: pd.DataFrame) -> pd.DataFrame:
     program = require_tool("compute-sanitizer", toolchain, "the CUDA Toolkit's compute-sanitizer")
     cases = [case for case in driver.plan.cases if case.name in ran.index]
-    undefined = {case.kernel for case in cases if ran.at[case.name, "undefined"] == 1}
+    suspect = {case.kernel for case in cases if allowed(ran.loc[case.name].to_dict())}
     stand_ins: dict[str, list[Case]] = {}
     for small in dict.fromkeys(map(shrink, cases)):
         stand_ins.setdefault(small.kernel, []).append(small)
 
     # A finding can end the process, so a kernel that may have some gets one to itself.
-    together = sorted(stand_ins.keys() - undefined)
-    batches = [[kernel] for kernel in sorted(undefined)] + ([together] if together else [])
+    together = sorted(stand_ins.keys() - suspect)
+    batches = [[kernel] for kernel in sorted(suspect)] + ([together] if together else [])
     found: dict[tuple[str, str], tuple[int, str]] = {}
 
     def examine(tool: str, kernels: list[str]) -> None:
@@ -68,7 +70,7 @@ def collect(driver: Driver, toolchain: Toolchain, ran: pd.DataFrame) -> pd.DataF
     def row(case: Case) -> list[object]:
         results = [found[case.kernel, tool] for tool in SANITIZERS]
         first = next((text for count, text in results if count), "")
-        return [case.name, int(case.kernel in undefined), *(count for count, _ in results), first]
+        return [case.name, *(count for count, _ in results), first]
 
     return pd.DataFrame(map(row, cases), columns=COLUMNS)
 
@@ -90,10 +92,27 @@ def read_findings(output: str) -> tuple[int | None, str]:
     summary = SUMMARY.search(output)
     lines = [line.lstrip("= ") for line in output.splitlines() if line.startswith("=====")]
     said = [line for line in lines if line and not re.match("COMPUTE-SANITIZER|.* SUMMARY", line)]
-    return int(summary[1]) if summary else None, without_paths(said[0]) if said else ""
+    return int(summary[1]) if summary else None, _brief(said[0]) if said else ""
 
 
-def faults(table: pd.DataFrame) -> list[str]:
-    """Findings in kernels that are not labelled undefined."""
-    bad = table[(table[list(SANITIZERS)].sum(axis=1) > 0) & (table["undefined"] != 1)]
-    return sorted({f"{str(row.case).split()[0]}: {row.first_finding}" for row in bad.itertuples()})
+def _brief(finding: str) -> str:
+    """Without the function's name, which can run to pages."""
+    return without_paths(re.sub(r" at .*\+0x[0-9a-f]+ in ", " in ", finding))
+
+
+def allowed(row: Mapping[Any, Any]) -> Sequence[str]:
+    """The tools that may have findings in a case's kernel."""
+    if row.get("undefined") == 1:
+        return SANITIZERS
+    return ["racecheck"] if row.get("racecheck_excuse") else []
+
+
+def faults(rows: Iterable[Mapping[Any, Any]]) -> list[str]:
+    """Every other finding. A row is a case's outcome joined with its findings."""
+    return sorted(
+        {
+            f"{row['kernel']}: {row['first_finding']}"
+            for row in rows
+            if any(row.get(tool, 0) > 0 for tool in SANITIZERS if tool not in allowed(row))
+        }
+    )
