@@ -4,10 +4,10 @@
 
 namespace lab {
 
+#if __CUDA_ARCH__ >= 900
 constexpr unsigned kStages = 4;
 constexpr unsigned kChunkVectors = 704;  // four of them fit in the 48 KiB that any block may have
 
-#if __CUDA_ARCH__ >= 900
 __device__ void start_copy(library::Vector* to, const library::Vector* from, unsigned vectors,
                            library::Word* barrier) {
   asm volatile(

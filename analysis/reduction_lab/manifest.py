@@ -79,7 +79,9 @@ def provenance() -> Provenance:
     date = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
     commit = _git("rev-parse", "HEAD")
     if commit is None:
-        return Provenance(date=date, commit=os.environ.get("REDUCTION_LAB_COMMIT", ""), dirty=None)
+        given = os.environ.get("REDUCTION_LAB_COMMIT", "")  # as `git describe --dirty` writes it
+        dirty = given.endswith("-dirty") if given else None
+        return Provenance(date=date, commit=given.removesuffix("-dirty"), dirty=dirty)
     return Provenance(date=date, commit=commit, dirty=bool(_git("status", "--porcelain")))
 
 

@@ -42,7 +42,7 @@ COUNTERS = {
 
 CODE = (
     "registers", "spill_instructions", "instructions", "loops", "loop_instructions",
-    "loop_divisions", "loop_multiplies", "barriers", "shuffles", "hardware_reduces", "fences",
+    "loop_divisions", "loop_multiplies", "loop_exits", "barriers", "shuffles", "hardware_reduces", "fences",
     "atomics", "global_stores", "widest_load_bytes",
 )  # fmt: skip
 

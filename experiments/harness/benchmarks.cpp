@@ -69,7 +69,6 @@ std::vector<Outcome> time_cases(const Job& job) {
       job.watchdog.enter(trial.planned().name);
       take_sample(state, stopwatch, trial, outcome);
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
     benchmark::RegisterBenchmark(planned.name.c_str(), sample)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond)

@@ -20,8 +20,8 @@ const Reference& remembered_reference(const Call& call, Op op, const Contents& c
 
 }  // namespace
 
-Trial::Trial(const Case& planned, Plan plan, Buffers& buffers, std::uint64_t seed)
-    : planned_(planned), plan_(std::move(plan)), buffers_(buffers), seed_(seed) {
+Trial::Trial(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed)
+    : planned_(std::move(planned)), plan_(std::move(plan)), buffers_(buffers), seed_(seed) {
   begin();
   if (!plan_.synchronises) launches_ = describe_launches(plan_, call_);
 }

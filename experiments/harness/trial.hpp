@@ -9,7 +9,7 @@ namespace lab {
 
 class Trial {
  public:
-  Trial(const Case& planned, Plan plan, Buffers& buffers, std::uint64_t seed);
+  Trial(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed);
 
   [[nodiscard]] const Case& planned() const { return planned_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }

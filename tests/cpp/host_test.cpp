@@ -33,7 +33,7 @@ TEST(Checker, ANarrowSumWrapsAndAWideOneMustNot) {
 
 TEST(Checker, AcceptsRoundingAndRejectsADroppedBlock) {
   constexpr std::size_t kN = std::size_t{1} << 25;
-  constexpr float kSum = kN / 2.0F;
+  constexpr float kSum = static_cast<float>(kN) / 2;
   const Reference reference{0, kSum, kSum};
   for (const std::size_t blocks : {kN / 128, kN / 1024, std::size_t{64}}) {
     const std::size_t depth = summation_depth(kN, blocks * 128, 0);

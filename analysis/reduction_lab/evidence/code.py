@@ -1,6 +1,7 @@
 """Facts about compiled kernels, from cuobjdump. They need no GPU."""
 
 import concurrent.futures
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ import pandas as pd
 
 from reduction_lab.driver import Driver
 from reduction_lab.evidence.stage import Unavailable, require_tool, without_paths
+from reduction_lab.files import digest, write_atomically
 from reduction_lab.quantities import CODE
 from reduction_lab.toolchain import Toolchain
 
@@ -27,6 +29,7 @@ COUNTED_IN_LOOPS = {
     # There is no integer divider: a division or modulo by a variable starts from a reciprocal.
     "loop_divisions": r"MUFU\.RCP",
     "loop_multiplies": r"(U?IMAD|XMAD)(\.U32)?$",
+    "loop_exits": r"EXIT\b",
 }
 
 
@@ -34,11 +37,8 @@ def collect(driver: Driver, toolchain: Toolchain, ran: pd.DataFrame) -> pd.DataF
     """Facts for the kernel of each case's first launch."""
     plan = driver.plan
     entries = {c: str(ran.at[c.name, "entry"]) for c in plan.cases if c.name in ran.index}
-    wanted: dict[Path, set[str]] = {}
-    for case, entry in entries.items():
-        if entry:
-            wanted.setdefault(driver.build.module(plan.module(case)), set()).add(entry)
-    if entries and not wanted and toolchain.version.startswith(("12.0", "12.1", "12.2.")):
+    wanted = {driver.build.module(plan.module(case)) for case, entry in entries.items() if entry}
+    if entries and not wanted and toolchain.version.startswith(("12.0.", "12.1.", "12.2.")):
         raise Unavailable("naming a launched kernel needs CUDA 12.3 or later.")
     with concurrent.futures.ThreadPoolExecutor() as pool:
         found = pool.map(lambda module: facts_of_module(module, toolchain), wanted)
@@ -52,7 +52,14 @@ def collect(driver: Driver, toolchain: Toolchain, ran: pd.DataFrame) -> pd.DataF
 
 
 def facts_of_module(module: Path, toolchain: Toolchain | None) -> dict[str, dict[str, int]]:
-    """By mangled name."""
+    """By mangled name. Kept beside the module, which several studies may share."""
+    kept = module.with_suffix(f".{digest(module.read_bytes() + Path(__file__).read_bytes())}.json")
+    if not kept.exists():
+        write_atomically(kept, json.dumps(read_listing(_disassemble(module, toolchain))))
+    return dict(json.loads(kept.read_text()))
+
+
+def _disassemble(module: Path, toolchain: Toolchain | None) -> str:
     cuobjdump = require_tool("cuobjdump", toolchain, "nvidia-cuda-cuobjdump from PyPI")
     nvdisasm = require_tool("nvdisasm", toolchain, "nvidia-cuda-nvdisasm from PyPI")
     done = subprocess.run(
@@ -63,7 +70,7 @@ def facts_of_module(module: Path, toolchain: Toolchain | None) -> dict[str, dict
     )
     if done.returncode:
         raise Unavailable(f"cuobjdump failed: {without_paths(done.stderr.strip())}")
-    return read_listing(done.stdout)
+    return done.stdout
 
 
 def read_listing(listing: str) -> dict[str, dict[str, int]]:

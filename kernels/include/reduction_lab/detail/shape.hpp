@@ -69,7 +69,8 @@ struct Shape {
 // Blocks get equal shares, in units of one load by every thread.
 constexpr Shape shape_for(Tuning tuning, std::size_t bytes) {
   const auto divide_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
-  const std::size_t units = std::max<std::size_t>(1, divide_up(bytes, tuning.threads * 16));
+  const std::size_t units =
+      std::max<std::size_t>(1, divide_up(bytes, std::size_t{tuning.threads} * 16));
   // A block counts its vectors in 31 bits, whatever the table asks for.
   const std::size_t share =
       std::min<std::size_t>(divide_up(units, tuning.most_blocks), (1U << 30) / tuning.threads);

@@ -1,0 +1,158 @@
+"""Everything built with the real nvcc, warnings as errors: the C++ tests, and the machine code."""
+
+import re
+import subprocess
+
+import pytest
+
+from reduction_lab import build, toolchain, validation
+from reduction_lab.device import visible_devices
+from reduction_lab.errors import LabError
+from reduction_lab.evidence import code, sanitizer
+from reduction_lab.evidence.stage import Unavailable
+from reduction_lab.planning import Module, StudyPlan
+from reduction_lab.quantities import SANITIZERS
+
+try:
+    DEVICE, NO_GPU = visible_devices()[0], ""
+except LabError as why:
+    DEVICE, NO_GPU = None, str(why)
+needs_gpu = pytest.mark.skipif(DEVICE is None, reason=NO_GPU)
+ARCHITECTURE = DEVICE.architecture if DEVICE else 90
+
+
+@pytest.fixture(scope="session")
+def compiler():
+    try:
+        return toolchain.find_toolchain(DEVICE and DEVICE.driver_cuda, ARCHITECTURE)
+    except LabError as why:
+        pytest.skip(str(why))
+
+
+@pytest.fixture(scope="session")
+def built(compiler):
+    plans = (StudyPlan(n, s, validation.NOMINAL_DEVICE) for n, s in validation.load().items())
+    return build.build(
+        compiler,
+        ARCHITECTURE,
+        [module for plan in plans for module in plan.modules()],
+        toolchain.newest_cccl(),
+        targets=["driver", "cpp_tests"],
+        options=["-DREDUCTION_LAB_TESTS=ON", "-DREDUCTION_LAB_STRICT=ON"],
+    )
+
+
+def passed(built, program, *options, tool=()):
+    command = [*tool, built.folder / "tests/cpp" / program, "--gtest_brief=1", *options]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if tool and sanitizer.REFUSED.search(sanitizer.read_findings(done.stdout)[1]):
+        pytest.skip("compute-sanitizer does not work on this machine")
+    assert done.returncode == 0, done.stdout[-6000:] + done.stderr
+    return int(re.search(r"PASSED  \] (\d+)", done.stdout)[1])
+
+
+def test_the_checker_the_samples_input_and_the_shapes(built):
+    assert passed(built, "host_test") >= 7
+
+
+def test_the_library_refuses_bad_arguments(built):
+    assert passed(built, "library_test", "--gtest_filter=Arguments.*") == 1
+
+
+@needs_gpu
+def test_every_kernel_meets_the_edge_cases(built):
+    assert passed(built, "kernels_test") > 200
+
+
+@needs_gpu
+def test_the_library_on_the_gpu(built):
+    assert passed(built, "library_test") > 30
+
+
+@needs_gpu
+@pytest.mark.parametrize("tool", SANITIZERS)
+def test_the_library_is_clean_under_compute_sanitizer(built, compiler, tool):
+    program = toolchain.find_tool("compute-sanitizer", compiler)
+    if not program:
+        pytest.skip("no compute-sanitizer")
+    command = [program, "--tool", tool, "--error-exitcode", "9"]
+    assert passed(built, "library_test", "--gtest_filter=Every*", tool=command) > 30
+
+
+@pytest.fixture(scope="session")
+def facts(built, compiler):
+    def of(kernel, function="reduce(I[jf]E|I[jf]Lj256E|E)", options=()):
+        try:
+            found = code.facts_of_module(built.module(Module(kernel, options)), compiler)
+        except Unavailable as why:
+            pytest.skip(str(why))
+        return next(found[name] for name in sorted(found) if re.search(function, name))
+
+    return of
+
+
+# The first kernel has more of this than the second, or the ablation is not what it says.
+@pytest.mark.parametrize(
+    ("more", "fewer", "fact"),
+    [
+        ("reduce0", "reduce0_mask", "loop_divisions"),
+        ("reduce1_modulo", "reduce1", "loop_divisions"),
+        ("reduce0", "reduce1", "loop_divisions"),
+        ("reduce1_padded", "reduce1", "loop_instructions"),
+        ("reduce3", "reduce2", "instructions"),
+        ("reduce4", "reduce3", "shuffles"),
+        ("reduce4", "reduce5", "loops"),
+        ("reduce6", "reduce5", "loops"),
+        ("reduce6", "reduce7", "barriers"),
+        ("reduce4_legacy", "reduce4", "barriers"),
+        ("reduce4_early_return", "reduce4_legacy", "loop_exits"),
+        ("reduce3_early_return", "reduce3", "loop_exits"),
+        ("reduce3_scattered_return", "reduce3_scattered", "loop_exits"),
+        ("reduce3_scattered", "reduce3", "loop_instructions"),
+        ("global_sweep", "shared_sweep", "global_stores"),
+        ("global_sweep_strided", "global_sweep", "loops"),
+        ("threadfence", "reduce6", "fences"),
+        ("threadfence", "atomic_finish", "fences"),
+        ("atomic_finish", "reduce6", "atomics"),
+        ("grid_sync", "reduce6", "atomics"),
+        ("tuned_fenced", "tuned_late_ticket", "fences"),
+        ("tuned_late_ticket", "tuned_two_launches", "atomics"),
+        ("tuned_late_ticket", "tuned_bulk", "widest_load_bytes"),
+        ("warp_shuffle", "warp_shared", "shuffles"),
+    ],
+)
+def test_each_ablation_differs_from_its_neighbour_as_it_claims(facts, more, fewer, fact):
+    assert facts(more)[fact] > facts(fewer)[fact]
+
+
+@pytest.mark.skipif(ARCHITECTURE < 80, reason="the hardware sum needs sm_80")
+def test_only_the_hardware_sum_has_no_shuffle(facts):
+    assert (facts("warp_redux")["hardware_reduces"], facts("warp_redux")["shuffles"]) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "terms"), [("work_32x12", 12), ("work_128x4", 4), ("work_128x3", 3)]
+)
+def test_the_work_loops_survive_with_a_multiply_for_every_term(facts, kernel, terms):
+    loop = facts(kernel, "4work")
+    assert (loop["loops"], loop["loop_multiplies"]) == (1, terms)
+    assert 2 * terms < loop["loop_instructions"] <= 2 * terms + 4
+
+
+def test_the_phantom_store_is_in_the_code(facts):
+    assert facts("work_phantom", "exhibit")["global_stores"] == 1
+
+
+@pytest.mark.parametrize("width", [4, 8, 16])
+def test_loads_are_as_wide_as_the_study_says(facts, width):
+    options = ("-DIN_FLIGHT=4", f"-DLOAD_BYTES={width}")
+    assert facts("wide_loads", options=options)["widest_load_bytes"] == width
+
+
+def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, compiler):
+    facts("tuned", "reduce_kernel")
+    kernels = code.facts_of_module(built.module(Module("tuned")), compiler).values()
+    assert len(kernels) > 200
+    assert {(k["widest_load_bytes"], k["fences"], k["spill_instructions"]) for k in kernels} == {
+        (16, 0, 0)
+    }
