@@ -10,6 +10,7 @@ sys.path.insert(0, str(Path(workflow.basedir) / "analysis"))
 from reduction_lab import workflow as lab
 
 lab.export_environment()
+lab.show_errors(workflow.output_settings.quiet)
 request = lab.read_request(config)
 PYTHON = f"{shlex.quote(sys.executable)} -P -m"
 JOB = f"{PYTHON} reduction_lab.jobs"

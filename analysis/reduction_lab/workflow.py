@@ -5,10 +5,13 @@ receipts into a folder of their invocation's own; the jobs themselves skip what 
 """
 
 import contextlib
+import ctypes
 import json
+import logging
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import uuid
@@ -27,6 +30,8 @@ from reduction_lab.manifest import read_manifest
 RECEIPTS = "build/jobs"
 PAPER = ("paper/paper.pdf", "build/paper/unsupported.txt", "build/paper/markdown.done")
 SLURM_MODEL = r"^[A-Za-z0-9_.-]+$"
+PR_SET_PDEATHSIG = 1
+CANCELLING_S = 30
 
 
 class Request(pydantic.BaseModel):
@@ -59,6 +64,15 @@ class Request(pydantic.BaseModel):
     def cards(self) -> list[str]:
         """Slurm's GPU models, or local cards' ordinals."""
         return self.models or [str(device.ordinal) for device in choose_devices(self.gpus)]
+
+    def resources(self) -> dict[str, Any]:
+        """What a job on a card asks of Slurm. In a profile, a user's own defaults would drop it."""
+        if not self.models:
+            return {}
+        limits = {"runtime": 60, "mem_mb": 8000, "cpus_per_task": 4}
+        if any("-" in model for model in self.models):  # the plugin's gpu_model takes no hyphen
+            return limits | {"slurm_extra": lambda w: f"--gpus-per-node={w.card}:1"}
+        return limits | {"gpu": 1, "gpu_model": lambda w: w.card}
 
     def study_names(self) -> list[str]:
         return list(studies.choose(self.studies))
@@ -96,6 +110,19 @@ def export_environment() -> None:
     os.environ["MPLCONFIGDIR"] = str(locations.build_folder() / "cache/matplotlib")
     os.environ["XDG_CACHE_HOME"] = str(locations.build_folder() / "cache")
     os.environ["CUDA_CACHE_PATH"] = str(locations.build_folder() / "cache/cuda")
+
+
+class _LastLine(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        progress(record.getMessage().strip().rpartition("\n")[2].strip())
+
+
+def show_errors(quiet: Iterable[object] | None) -> None:
+    """`--quiet all` would also hide why Snakemake itself stopped."""
+    if "all" in map(str, quiet or ()):
+        handler = _LastLine(logging.ERROR)
+        handler.addFilter(lambda record: getattr(record, "event", "") != "job_error")
+        logging.getLogger("snakemake.logging").addHandler(handler)
 
 
 def can_measure() -> bool:
@@ -162,15 +189,33 @@ def snakemake(
         "--directory", str(locations.workspace()),
         "--workflow-profile", str(locations.PROJECT / "profiles" / profile),
         "--configfile", str(folder / "request.json"),
-        "--quiet", "all",
+        # A cluster's jobs cannot write to this terminal, so there Snakemake tells the progress.
+        "--quiet", *(["host", "reason"] if request.models else ["all"]),
         *extra,
     ]  # fmt: skip
     if not request.models and "--cores" not in extra:
         command += ["--cores", str(max(2, len(request.cards()) if target == "measured" else 0))]
     try:
-        if subprocess.run(command, stdin=subprocess.DEVNULL).returncode:
+        if _run(command):
             raise LabError("The workflow stopped; see above. The same command resumes it.")
         if target == "measured":
             conclude(request.final_receipts())
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _run(command: list[str]) -> int:
+    """If only this process is killed, Snakemake finishes its running jobs and starts no more."""
+    libc = ctypes.CDLL(None)
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        preexec_fn=lambda: libc.prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
+    )
+    try:
+        return process.wait()
+    except KeyboardInterrupt:
+        # Ctrl-C reached Snakemake too, which needs time to cancel what it has submitted.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(CANCELLING_S)
+        raise

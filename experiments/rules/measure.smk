@@ -1,7 +1,7 @@
 CARD = lab.RECEIPTS + "/{invocation}/{card}"
 CARD_LOG = "build/logs/{invocation}/{card}"
 # On a cluster, a card is a GPU model to ask Slurm for.
-ON_CARD = {"gpu": 1, "gpu_model": lambda wildcards: wildcards.card} if request.models else {}
+ON_CARD = request.resources()
 
 
 wildcard_constraints:

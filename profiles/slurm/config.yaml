@@ -1,3 +1,4 @@
+# Name a partition or account with `-- --default-resources slurm_partition=P slurm_account=A`.
 executor: slurm
 jobs: 16
 scheduler: greedy
@@ -7,7 +8,5 @@ keep-going: true
 latency-wait: 60
 # squeue works with and without accounting.
 slurm-status-command: squeue
-default-resources:
-  runtime: 60
-  mem_mb: 8000
-  cpus_per_task: 4
+# A card's jobs are short and run one after another, so the plugin's 40 s would add up.
+slurm-init-seconds-before-status-checks: 10
