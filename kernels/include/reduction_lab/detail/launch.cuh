@@ -28,8 +28,6 @@ auto kernel_for(const Shape& shape) {
   if (shape.cluster) return reduce_in_cluster<Operation, Aligned>;
   if (shape.blocks == 1) return reduce_kernel<Operation, Aligned, kBatch, 0>;
   if (shape.blocks > shape.threads) return reduce_kernel<Operation, Aligned, kMostLoads, 2>;
-  if (shape.block_vectors <= kBatch * shape.threads)
-    return reduce_kernel<Operation, Aligned, kBatch, 1>;
   return reduce_kernel<Operation, Aligned, kMostLoads, 1>;
 }
 
