@@ -2,11 +2,14 @@ title: The tuned reduction
 question: How close to just reading the input can a reduction get, and how far past CUB?
 
 defaults:
-  bytes: &sweep [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB, 4 GiB]
+  # A small card stops at the largest power of two within half its memory.
+  bytes: &sweep
+    [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB,
+     &largest "min(4 GiB, 2^log2(memory_bytes / 2))"]
 
 cases:
   - {kernel: [tuned, cub, read_floor], protocol: [cold, warm]}
-  - {kernel: read_floor, params: {threads: 256, loads: 1}, bytes: [1 GiB, 4 GiB]} # best on some cards
+  - {kernel: read_floor, params: {threads: 256, loads: 1}, bytes: [1 GiB, *largest]} # best on some cards
   - {kernel: [cub, cub_atomic], cccl: newest}
   - kernel: [tuned, cub, thrust]
     protocol: sample
@@ -18,7 +21,7 @@ cases:
     kernel: [tuned, cub]
     dtype: &types [i8, u8, i32, u32, i64, f16, bf16, f32, f64]
     op: [sum, min, max]
-    bytes: &fewer [4 KiB, 64 KiB, 1 MiB, 16 MiB, 256 MiB, 4 GiB]
+    bytes: &fewer [4 KiB, 64 KiB, 1 MiB, 16 MiB, 256 MiB, *largest]
   - {<<: *every, kernel: cub, cccl: newest}
   - {kernel: tuned, dtype: *types, op: [sum, min, max], bytes: 1 GiB}
 
@@ -73,7 +76,7 @@ claims:
       - {effect: least(newest.time / tuned.time), across: *axes, at_least: 0.97}
   - id: tuned-reaches-the-floor
     says: From 1 GiB, every type takes at most 1.5% longer than only reading.
-    at: {protocol: cold, bytes: [1 GiB, 4 GiB]}
+    at: {protocol: cold, bytes: [1 GiB, *largest]}
     cases: *baselines
     checks:
       - {effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}
@@ -90,9 +93,9 @@ numbers:
     at: {bytes: *ragged}
     across: *axes
   over-floor-1-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: 1 GiB}}
-  over-floor-4-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: 4 GiB}}
+  over-floor-4-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: *largest}}
   finish-us: {effect: tuned.time - read_floor.time, scale: difference, at: {<<: *f32, bytes: 4 MiB}}
-  peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: 4 GiB}}
+  peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: *largest}}
   cost-of-two-launches:
     effect: geomean(tuned_two_launches.time / ticket.time)
     <<: &against-ticket

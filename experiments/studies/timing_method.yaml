@@ -1,19 +1,20 @@
 title: Timing method
 question: How far do warm caches, eviction by writing and host clocks move a result, or a ranking?
 
-defaults: {bytes: [64 KiB, 1 MiB, 16 MiB, 64 MiB, 256 MiB]}
+defaults: {bytes: &sizes [64 KiB, 1 MiB, 16 MiB, 64 MiB, 256 MiB]}
 
 cases:
   - {kernel: [tuned, cub], protocol: [cold, warm, sample]}
   - {kernel: [tuned, cub], eviction: write}
   - {kernel: [reduce3, threadfence], grid: null, block: 256, protocol: [cold, warm, sample]}
+  - {kernel: [tuned, cub], protocol: [cold, warm], bytes: l2_bytes / 4}
 
 twin: {kernel: tuned, bytes: 256 MiB}
 
 claims:
   - id: warm-cache-flatters
     says: An input that fits in L2 is summed faster warm.
-    at: {kernel: tuned, bytes: 16 MiB}
+    at: {kernel: tuned, bytes: l2_bytes / 4}
     cases: &methods
       cold: {protocol: cold, eviction: read}
       warm: {protocol: warm}
@@ -44,13 +45,13 @@ figures:
   - name: methods
     question: How much faster or slower than cold does each method make the same kernel look?
     answered_by: [warm-cache-flatters, writing-eviction-penalises, host-clock-inflates]
-    where: {kernel: tuned}
+    where: {kernel: tuned, bytes: *sizes}
     x: bytes
     relative_to: {protocol: cold, eviction: read}
     y_label: speed-up over cold
   - name: ranking
     question: Does the method change which kernel wins?
     answered_by: [method-keeps-ranking]
-    where: {kernel: [tuned, reduce3, threadfence], eviction: read}
+    where: {kernel: [tuned, reduce3, threadfence], eviction: read, bytes: *sizes}
     x: bytes
     relative_to: {kernel: cub}
