@@ -117,7 +117,7 @@ def facts(built, compiler):
         ("grid_sync", "reduce6", "atomics"),
         ("tuned_fenced", "tuned_late_ticket", "fences"),
         ("tuned_late_ticket", "tuned_two_launches", "atomics"),
-        ("tuned_late_ticket", "tuned_bulk", "widest_load_bytes"),
+        ("tuned_bulk", "tuned_late_ticket", "bulk_copies"),
         ("warp_shuffle", "warp_shared", "shuffles"),
     ],
 )

@@ -42,8 +42,8 @@ COUNTERS = {
 
 CODE = (
     "registers", "spill_instructions", "instructions", "loops", "loop_instructions",
-    "loop_divisions", "loop_multiplies", "loop_exits", "barriers", "shuffles", "hardware_reduces", "fences",
-    "atomics", "global_stores", "widest_load_bytes",
+    "loop_divisions", "loop_multiplies", "loop_exits", "barriers", "shuffles", "hardware_reduces",
+    "fences", "bulk_copies", "atomics", "global_stores", "widest_load_bytes",
 )  # fmt: skip
 
 SANITIZERS = ("memcheck", "racecheck", "synccheck")

@@ -22,6 +22,7 @@ COUNTED = {
     "shuffles": r"SHFL\b",
     "hardware_reduces": r"C?REDUX\b",
     "fences": r"MEMBAR\b",
+    "bulk_copies": r"UBLKCP\b",
     "atomics": r"(ATOMG?|REDG?)\b",
     "global_stores": r"STG?\b",
 }
