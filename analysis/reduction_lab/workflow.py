@@ -31,7 +31,7 @@ RECEIPTS = "build/jobs"
 PAPER = ("paper/paper.pdf", "build/paper/unsupported.txt", "build/paper/markdown.done")
 SLURM_MODEL = r"^[A-Za-z0-9_.-]+$"
 PR_SET_PDEATHSIG = 1
-CANCELLING_S = 30
+CANCELLING_S = 10
 
 
 class Request(pydantic.BaseModel):
@@ -218,4 +218,5 @@ def _run(command: list[str]) -> int:
         # Ctrl-C reached Snakemake too, which needs time to cancel what it has submitted.
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(CANCELLING_S)
+        process.kill()  # its Slurm plugin may sleep for minutes after cancelling
         raise
