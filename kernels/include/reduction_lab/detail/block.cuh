@@ -19,21 +19,20 @@ __device__ __forceinline__ Value join_warp(Value value) {
 }
 
 // Every thread gets the result.
-template <typename Operation>
-__device__ __forceinline__ typename Operation::Partial join_block(
-    typename Operation::Partial partial) {
-  __shared__ typename Operation::Partial warp_partials[kWarp];
+template <typename Operation, typename Value>
+__device__ __forceinline__ Value join_block(Value value) {
+  __shared__ Value of_warps[kWarp];
   const unsigned warps = blockDim.x / kWarp;
-  partial = join_warp<Operation>(partial);
-  if (threadIdx.x % kWarp == 0) warp_partials[threadIdx.x / kWarp] = partial;
+  value = join_warp<Operation>(value);
+  if (threadIdx.x % kWarp == 0) of_warps[threadIdx.x / kWarp] = value;
   __syncthreads();
   // Every warp does this: a branch around it would cost the first more than it saves the others.
-  partial = warp_partials[threadIdx.x & (warps - 1)];
+  value = of_warps[threadIdx.x & (warps - 1)];
 #pragma unroll 1
   for (unsigned distance = warps / 2; distance > 0; distance /= 2) {
-    partial = Operation::join(partial, __shfl_xor_sync(kAllLanes, partial, distance));
+    value = Operation::join(value, __shfl_xor_sync(kAllLanes, value, distance));
   }
-  return partial;
+  return value;
 }
 
 }  // namespace reduction_lab::detail

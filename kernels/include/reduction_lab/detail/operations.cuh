@@ -1,6 +1,7 @@
 // What sum, min and max mean for each element type.
 //
-// An operation folds 16-byte vectors into a Partial, which is what threads and blocks exchange.
+// An operation folds 16-byte vectors into a Partial, which is what threads exchange. Groups of
+// blocks exchange a Total, which may be wider.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -52,12 +53,16 @@ template <typename T, bool = std::is_integral_v<T>>
 struct Sum {
   using Element = T;
   using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
+  using Total = double;  // where the data cancel, the last few additions lose the most
   using Result = Partial;
 
   // Only negative zero leaves every value unchanged, negative zero included.
   static __device__ Partial identity() { return Partial(-0.0); }
   static __device__ Result of_nothing() { return 0; }
-  static __device__ Partial join(Partial left, Partial right) { return left + right; }
+  template <typename Value>
+  static __device__ Value join(Value left, Value right) {
+    return left + right;
+  }
   static __device__ Partial of_vector(Vector vector) {
     return fold<kVectorLength<T>, Sum>(bit_cast<Elements<T>>(vector).at);
   }
@@ -67,6 +72,7 @@ template <typename T>
 struct Sum<T, true> {
   using Element = T;
   using Partial = std::uint64_t;  // unsigned, so that overflow wraps
+  using Total = Partial;
   using Result = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
 
   static __device__ Partial identity() { return 0; }
@@ -90,6 +96,7 @@ template <typename T, bool Least, bool = std::is_integral_v<T>>
 struct Extreme {
   using Element = T;
   using Partial = std::conditional_t<std::is_same_v<T, double>, double, float>;
+  using Total = Partial;
   using Result = T;
 
   // fmin and fmax skip NaN, which makes it their identity.
@@ -120,6 +127,7 @@ struct Extreme<T, Least, true> {
   static constexpr bool kSigned = std::is_signed_v<T>;
   using Element = T;
   using Partial = std::conditional_t<sizeof(T) == 1, std::conditional_t<kSigned, int, unsigned>, T>;
+  using Total = Partial;
   using Result = T;
 
   static __device__ Partial identity() {

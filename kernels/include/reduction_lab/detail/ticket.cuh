@@ -105,25 +105,25 @@ inline __device__ __noinline__ Word retake_ticket(Word* ticket, Word found) {
   }
 }
 
-// Called by every thread of a member with its own partial. True in the member that started last,
-// where each thread's partial becomes one member's. They are joined by index, so it does not
+// Called by every thread of a member with the member's total. True in the member that started
+// last, where that becomes the group's. The members are joined by index, so it does not
 // matter which block that is.
 template <typename Operation, typename OnLast>
-__device__ __forceinline__ bool gather(typename Operation::Partial& partial, Slot* slots,
-                                       Word* ticket, Word found, unsigned member, unsigned members,
+__device__ __forceinline__ bool gather(typename Operation::Total& total, Slot* slots, Word* ticket,
+                                       Word found, unsigned member, unsigned members,
                                        OnLast on_last) {
-  partial = join_block<Operation>(partial);
   bool last = false;
   if (threadIdx.x == 0) {
-    send(slots + member, partial);
+    send(slots + member, total);
     if (__builtin_expect(!is_count(found), false)) found = retake_ticket(ticket, found);
     last = static_cast<unsigned>(found * kTicketStepInverse) == members - 1;
     if (last) atomicExch(ticket, 0);
   }
   if (!__syncthreads_or(last)) return false;
   on_last();
-  partial = Operation::identity();
-  if (threadIdx.x < members) partial = receive<typename Operation::Partial>(slots + threadIdx.x);
+  total = Operation::identity();
+  if (threadIdx.x < members) total = receive<typename Operation::Total>(slots + threadIdx.x);
+  total = join_block<Operation>(total);
   return true;
 }
 
@@ -144,25 +144,27 @@ __device__ __forceinline__ Word take_first_ticket(Workspace* workspace) {
 template <typename Operation, int Levels>
 __device__ __forceinline__ bool join_grid(typename Operation::Partial& partial,
                                           Workspace* workspace, Word found) {
-  unsigned member = blockIdx.x;
-  unsigned members = gridDim.x;
-  if constexpr (Levels == 2) {
-    const unsigned first = member & ~(blockDim.x - 1);
-    const auto take_top_ticket = [&] { found = take_ticket(&workspace->top_ticket); };
-    if (!gather<Operation>(partial, workspace->slots + first, workspace->tickets + group_of(member),
-                           found, member - first, min(members - first, blockDim.x),
-                           take_top_ticket)) {
-      return false;
-    }
-    member = group_of(member);
-    members = group_of(members - 1) + 1;
-  }
+  partial = join_block<Operation>(partial);
   if constexpr (Levels > 0) {
-    if (!gather<Operation>(partial, workspace->top_slots, &workspace->top_ticket, found, member,
+    typename Operation::Total total = partial;
+    unsigned member = blockIdx.x;
+    unsigned members = gridDim.x;
+    if constexpr (Levels == 2) {
+      const unsigned first = member & ~(blockDim.x - 1);
+      const auto take_top_ticket = [&] { found = take_ticket(&workspace->top_ticket); };
+      if (!gather<Operation>(total, workspace->slots + first, workspace->tickets + group_of(member),
+                             found, member - first, min(members - first, blockDim.x),
+                             take_top_ticket)) {
+        return false;
+      }
+      member = group_of(member);
+      members = group_of(members - 1) + 1;
+    }
+    if (!gather<Operation>(total, workspace->top_slots, &workspace->top_ticket, found, member,
                            members, [] {}))
       return false;
+    partial = static_cast<typename Operation::Partial>(total);
   }
-  partial = join_block<Operation>(partial);
   return true;
 }
 
