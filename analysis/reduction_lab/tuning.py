@@ -21,6 +21,7 @@ TABLE = "kernels/include/reduction_lab/tuning_table.inc"
 SIZES = tuple(3 * 2**power // 4 for power in range(12, 33))
 SHAPE = ["threads", "blocks", "cluster"]
 PROCESSES = 3
+TIE = 0.005
 
 
 def candidates(size: int, device: Device) -> list[tuple[int, int, int]]:
@@ -71,14 +72,20 @@ def search(device: Device) -> Path:
 
 
 def best_rows(searches: list[pd.DataFrame]) -> list[str]:
-    """At each size, the shape that loses least against each card's own best."""
+    """At each size, the shape that loses least against each card's own best.
+
+    Of shapes that tie, the one with most blocks wins: short-lived blocks hold their speed from one
+    card of a model to the next, and one resident wave does not.
+    """
     joined = pd.concat(searches, keys=range(len(searches)), names=["card"]).reset_index("card")
     if joined["architecture"].nunique() != 1:
         raise LabError("The searches are of different architectures. Tune each on its own.")
     fastest = joined.groupby(["card", "bytes"])["time_us"].transform("min")
     joined["loss"] = np.log(joined["time_us"] / fastest)
     losses = joined.groupby(["bytes", *SHAPE])["loss"].agg(["mean", "count"]).reset_index()
-    ranked = losses.sort_values(["bytes", "count", "mean"], ascending=[True, False, True])
+    losses = losses[losses["count"] == losses.groupby("bytes")["count"].transform("max")]
+    tied = losses[losses["mean"] <= losses.groupby("bytes")["mean"].transform("min") + TIE]
+    ranked = tied.sort_values(["bytes", "blocks", "mean"], ascending=[True, False, True])
     best = ranked.drop_duplicates("bytes").to_dict("records")
     rows = []
     for row, following in itertools.zip_longest(best, best[1:]):
