@@ -51,7 +51,9 @@ def build(
     folder = locations.build_folder() / f"sm_{architecture}-{digest(str(settings))[:6]}"
     folder.mkdir(parents=True, exist_ok=True)
     listing = folder / "modules.jsonl"
-    entries = [entry for module in dict.fromkeys(modules) if (entry := _entry(module, newest_cccl))]
+    # Kernels for every element type take longest, so they start first.
+    ordered = sorted(dict.fromkeys(modules), key=lambda module: not _for_every_type(module))
+    entries = [entry for module in ordered if (entry := _entry(module, newest_cccl))]
     with filelock.FileLock(folder / "lock"):
         text = "".join(json.dumps(entry) + "\n" for entry in entries)
         configured = folder / "configured"
@@ -64,6 +66,10 @@ def build(
         cores = str(len(os.sched_getaffinity(0)))
         _run(toolchain, "--build", str(folder), "--parallel", cores, "--target", *names)
     return Build(folder)
+
+
+def _for_every_type(module: Module) -> bool:
+    return "AllTypes" in sources.text_of(sources.kernel_files()[module.kernel])
 
 
 def _entry(module: Module, newest_cccl: Path | None) -> dict[str, object] | None:
