@@ -1,5 +1,6 @@
-"""The shape of a study file. docs/study.schema.json is generated from these models."""
+"""The shape of a study file. Run as a module, this prints docs/study.schema.json."""
 
+import json
 from typing import Annotated, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
@@ -156,3 +157,7 @@ class Study(Strict):
     figures: list[Figure] = []
     tables: list[Table] = []
     literature: list[Comparison] = []
+
+
+if __name__ == "__main__":
+    print(json.dumps(Study.model_json_schema(), indent=1))

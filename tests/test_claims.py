@@ -1,0 +1,90 @@
+"""From made-up times to verdicts and warnings."""
+
+import numpy as np
+import pytest
+
+from reduction_lab import cautions, claims
+from reduction_lab.cases import expand
+from reduction_lab.manifest import StudyRecord
+from reduction_lab.results import Result
+from reduction_lab.schema import Study
+from reduction_lab.validation import NOMINAL_DEVICE
+
+DRIFT = np.array([1, 1.5, 0.7, 2, 1.1])  # what a process does to all of its cases alike
+
+
+def result_of(time, checks=(), conditions=(), sizes=(1000,)):
+    study = Study(
+        title="",
+        question="",
+        cases=[{"kernel": ["old", "new"], "n": list(sizes)}],
+        claims=[{"id": "claim", "says": "", "checks": checks}] if checks else [],
+    )
+    cases = expand(study, NOMINAL_DEVICE)
+    record = StudyRecord(
+        date="", commit="", dirty=None, sources={}, module_options={}, files={},
+        conditions=conditions,
+    )  # fmt: skip
+    rows = {case: {"status": "ok", "result": "7"} for case in cases}
+    times = {case: time(case) * DRIFT for case in cases}
+    return Result("study", study, "gpu", "run", NOMINAL_DEVICE, None, record, rows, times)
+
+
+def decide(gains, *checks):
+    """`gains` are old over new, by size."""
+    result = result_of(lambda c: gains[c.n] if c.kernel == "old" else 1, checks, sizes=gains)
+    return claims.decide(result)[0]
+
+
+def test_pairing_cancels_what_a_process_does_to_both_cases():
+    found = decide({1000: 1.05}, {"effect": "old.time / new.time", "at_least": 1.03})
+    assert found.verdict == "holds"
+    assert found.effect == pytest.approx((1.05, 1.05, 1.05))
+
+
+def test_an_inconclusive_verdict_says_why():
+    noisy = np.array([0.9, 1, 1.05, 1.1, 1.2])
+    found = decide({1000: noisy}, {"effect": "old.time / new.time", "at_least": 1.03})
+    assert found.verdict == "inconclusive"
+    assert "needs at least 1.03, and the interval lies on both sides" in found.reason
+
+
+def test_a_claim_takes_its_weakest_check_and_its_first_effect():
+    holding = {"effect": "old.time / new.time", "near": 2.1}
+    found = decide({1000: 2}, holding, {"effect": "new.time / old.time", "at_least": 1})
+    assert (found.verdict, found.effect.estimate) == ("contradicted", pytest.approx(2))
+    found = decide({1000: 2}, holding, {"effect": "old.branches", "at_most": 0})
+    assert found.verdict == "not measured" and "without --no-evidence" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("effect", "expected"),
+    [
+        ("geomean(old.time / new.time)", 2**0.25),
+        ("least(old.time / new.time)", 0.5),
+        ("most(old.time / new.time)", 4),
+        ("least(geomean(old.time / new.time, 2))", 0.5),
+        ("crossing(old.n, old.time / new.time)", 30),
+    ],
+)
+def test_effects_across_an_axis(effect, expected):
+    gains = {40: 0.5, 10: 4, 30: 0.5, 20: 2}
+    found = decide(gains, {"effect": effect, "across": ["n"], "at_least": 0})
+    assert found.effect.estimate == pytest.approx(expected)
+
+
+def test_a_quiet_run_has_no_warning():
+    assert cautions.cautions(result_of(lambda _: 50, conditions=[{"other_processes": 0}])) == []
+
+
+@pytest.mark.parametrize(
+    ("time", "conditions", "warning"),
+    [
+        (lambda _: 0.001, [], "above the 1000 GB/s that the card's pins allow"),
+        (lambda case: 52 if case.is_twin else 50, [], "The A/A pair differs by 4.0%"),
+        (lambda _: 50, [{"throttle_reasons": ["power brake"]}], "throttled: power brake"),
+        (lambda _: 50, [{"other_processes": 1}], "Another process was on the card"),
+    ],
+)
+def test_what_makes_a_run_doubtful_is_flagged(time, conditions, warning):
+    assert warning in cautions.cautions(result_of(time, conditions=conditions))[0]

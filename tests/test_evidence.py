@@ -1,0 +1,59 @@
+"""Reading what cuobjdump, ncu and compute-sanitizer print. The text here is made up."""
+
+import pytest
+
+from reduction_lab.evidence import code, counters, sanitizer
+from reduction_lab.evidence.stage import Unavailable
+
+LISTING = """
+ Function kernel:
+  REG:24 STACK:0 SHARED:0
+		Function : kernel
+        /*0000*/                   LDG.E.128.CONSTANT R4, desc[UR4][R2.64] ;
+        /*0010*/                   MUFU.RCP R3, R3 ;
+        /*0020*/               @P0 EXIT ;
+        /*0030*/                   BAR.SYNC.DEFER_BLOCKING 0x0 ;
+        /*0040*/              @!P1 BRA 0x10 ;
+        /*0050*/                   STG.E desc[UR4][R2.64], R5 ;
+        /*0060*/                   EXIT ;
+        /*0070*/                   BRA 0x50 ;
+        /*0080*/                   NOP ;
+"""
+REPORT = """==PROF== Connected
+"ID","smsp__inst_executed.sum","smsp__warps_launched.sum"
+"","inst","warp"
+"0","1,234,567","8"
+"1","5","1"
+"2","900","n/a"
+"""
+
+
+def test_a_listing_gives_its_loop_and_what_is_in_it():
+    facts = code.read_listing(LISTING)["kernel"]
+    assert {name: count for name, count in facts.items() if count} == {
+        "registers": 24, "instructions": 8, "loops": 1, "loop_instructions": 4,
+        "widest_load_bytes": 16, "barriers": 1, "global_stores": 1, "loop_divisions": 1,
+        "loop_exits": 1,
+    }  # fmt: skip
+
+
+def test_counters_are_of_each_cases_first_launch():
+    table = counters.first_launches(REPORT, {"twice": 2, "once": 1}).set_index("case")
+    assert table["warp_instructions"].to_dict() == {"twice": 1234567, "once": 900}
+    assert table["warps"].isna().tolist() == [False, True]
+
+
+def test_a_lost_launch_cannot_shift_counters_to_another_case():
+    with pytest.raises(Unavailable, match="3 launches of 4"):
+        counters.first_launches(REPORT, {"twice": 2, "again": 2})
+
+
+def test_a_sanitizer_that_never_finished_is_not_clean():
+    assert sanitizer.read_findings("========= COMPUTE-SANITIZER\n") == (None, "")
+    assert sanitizer.read_findings("========= ERROR SUMMARY: 0 errors\n") == (0, "")
+
+
+def test_an_excuse_covers_racecheck_alone():
+    row = {"kernel": "k", "racecheck": 3, "racecheck_excuse": "why", "first_finding": "found"}
+    assert sanitizer.faults([row]) == []
+    assert sanitizer.faults([row | {"memcheck": 1}]) == ["k: found"]

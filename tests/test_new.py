@@ -1,0 +1,67 @@
+"""`new`: two files that run as they are, and nothing else touched."""
+
+import subprocess
+
+import pytest
+
+from reduction_lab import build, scaffolding, sources, toolchain, validation
+from reduction_lab.errors import LabError
+from reduction_lab.planning import StudyPlan
+from synthetic import ROOT
+
+
+def checkout_state():
+    return subprocess.run(["git", "status", "--porcelain"], cwd=ROOT, capture_output=True).stdout
+
+
+def test_a_new_ablation_reaches_the_report_and_changes_no_existing_file(machine):
+    def sources_here():
+        files = (
+            p for part in ("kernels", "experiments") for p in machine.workspace.glob(f"{part}/**/*")
+        )
+        return {path: path.read_bytes() for path in files if path.is_file()}
+
+    before, checkout = sources_here(), checkout_state()
+    written = machine.run("new", "mine").stdout.splitlines()
+    printed = machine.run("measure", "mine", "--processes", "2").stdout
+    after = sources_here()
+    assert {str(path) for path, _ in after.items() ^ before.items()} == set(written)
+    assert len(written) == 2 and checkout_state() == checkout
+    page = (machine.workspace / printed.split("Report: ")[1].strip()).read_text()
+    assert "mine-faster" in printed and "<img" in page
+    assert "counters.csv" in machine.manifest()["studies"]["mine"]["files"]
+
+
+@pytest.mark.parametrize("origin", ["reduce6", "tuned", "thrust", "work_128x4", "probe_warps_exit"])
+def test_every_kind_of_kernel_gives_a_valid_study(workspace, origin):
+    scaffolding.create("mine", origin)
+    plan = StudyPlan("mine", validation.load(["mine"])["mine"], validation.NOMINAL_DEVICE)
+    assert {case.kernel for case in plan.cases} == {"mine", origin}
+    kernels = sources.kernel_files()
+    assert sources.code_hash(kernels["mine"]) == sources.code_hash(kernels[origin])
+
+
+@pytest.mark.parametrize(
+    "name", ["reduce0", "ladder", "", "2fast", "My Kernel", "../up", "no", "for", "max", "a\n"]
+)
+def test_a_name_that_is_taken_or_unusable_is_refused(workspace, name):
+    with pytest.raises(LabError, match=r"is taken by|cannot be a name"):
+        scaffolding.create(name, "reduce2")
+    assert not list(workspace.rglob("*.*"))
+
+
+@pytest.mark.integration
+def test_nvcc_builds_it_rebuilds_only_it_and_shows_its_errors(workspace):
+    kernel, _ = scaffolding.create("mine", "reduce2")
+    plan = StudyPlan("mine", validation.load(["mine"])["mine"], validation.NOMINAL_DEVICE)
+
+    def built():
+        folder = build.build(toolchain.find_toolchain(None, 90), 90, plan.modules()).folder
+        return {(p.name, p.stat().st_mtime_ns) for p in [folder / "driver", *folder.glob("*/*.so")]}
+
+    first = built()
+    kernel.write_text(kernel.read_text().replace("stride /= 2", "stride >>= 1"))
+    assert [name for name, _ in built() - first] == ["mine.so"]
+    kernel.write_text(kernel.read_text().replace("stride >>= 1", "strid >>= 1"))
+    with pytest.raises(LabError, match=r'mine.cu\(\d+\): error: identifier "strid" is undefined'):
+        built()

@@ -1,0 +1,70 @@
+"""What is done with a finished run: `publish` and `compare`."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from reduction_lab import publishing
+from reduction_lab.errors import LabError
+
+QUICK = ("measure", "tiny", "--no-evidence", "--fresh")
+
+
+def contents(run):
+    return {p.relative_to(run): p.read_bytes() for p in run.rglob("*") if p.is_file()}
+
+
+def edit_manifest(run, change):
+    manifest = json.loads((run / "manifest.json").read_text())
+    change(manifest)
+    (run / "manifest.json").write_text(json.dumps(manifest))
+
+
+def test_publish_copies_a_run_whole_and_never_overwrites(measured):
+    [run] = measured.runs()
+    measured.run("publish", "synthetic")
+    published = measured.workspace / "experiments/published/synthetic" / run.name
+    assert contents(published) == contents(run)
+    assert "never overwritten" in measured.run("publish", run, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda run: (run / "tiny/samples.csv.gz").unlink(), "samples.csv.gz is missing"),
+        (lambda run: (run / "tiny/cases.csv").write_text("case\n"), "cases.csv has changed"),
+        (lambda run: (run / "manifest.json").write_text("{"), "manifest.json cannot be read"),
+        (lambda run: edit_manifest(run, lambda m: m.update(format_version=99)), "Upgrade"),
+        (lambda run: edit_manifest(run, lambda m: m["planned"].update(other="")), "finish other"),
+        (lambda run: edit_manifest(run, lambda m: m["setup"].update(processes=2)), "needs 5"),
+        (lambda run: edit_manifest(run, lambda m: m["setup"].update(processes=6)), "lacks a time"),
+        (lambda run: edit_manifest(run, lambda m: m["gpu"].update(peak_gb_per_s=99)), "pins"),
+    ],
+)
+def test_publish_refuses_a_bad_run_and_says_why(measured, workspace, harm, message):
+    [run] = measured.runs()
+    harm(run)
+    with pytest.raises(LabError, match=message):
+        publishing.publish(run)
+    assert not (workspace / "experiments/published").exists()
+
+
+def test_compare_gates_on_a_slowdown_and_shows_what_else_differs(measured):
+    measured.run(*QUICK, SYNTHETIC_SLOWDOWN="1.1", SYNTHETIC_DRIVER="13010")
+    old, new = measured.runs()
+    printed = measured.run("compare", old, new, status=1).stdout
+    assert "# driver: CUDA 13.0 -> CUDA 13.1" in printed
+    table = pd.read_csv(io.StringIO(printed), comment="#")
+    assert set(table["change"]) == {"slower"}
+    assert table["ci_low"].between(1.08, 1.1).all() and table["ci_high"].between(1.1, 1.12).all()
+
+    assert "5 faster" in measured.run("compare", new, old).stderr
+    assert "0 slower" in measured.run("compare", old, new, "--threshold", "15").stderr
+
+
+def test_compare_fails_when_a_case_has_gone_wrong(measured):
+    measured.write("kernels/reduce1.cu", "int SYNTHETIC_WRONG;\n")
+    measured.run(*QUICK, status=2)
+    assert "2 lost" in measured.run("compare", *measured.runs(), status=1).stderr

@@ -1,0 +1,90 @@
+"""Study files: the shipped ones, and the mistakes that people make in their own."""
+
+import json
+import re
+
+import jsonschema
+import pytest
+import yaml
+
+from reduction_lab import sources, studies, validation
+from reduction_lab.cases import expand
+from reduction_lab.errors import LabError
+from reduction_lab.quantities import BUILT_IN
+from reduction_lab.schema import Group, Study
+from synthetic import ROOT, STUDY
+
+SCHEMA = json.loads((ROOT / "docs/study.schema.json").read_text())
+
+
+def load(workspace, content):
+    data = content.encode() if isinstance(content, str) else content
+    (workspace / "experiments/studies/mine.yaml").write_bytes(data)
+    return validation.load(["mine"])["mine"]
+
+
+def test_the_published_schema_is_current_and_accepts_every_study():
+    assert Study.model_json_schema() == SCHEMA, "`python -m reduction_lab.schema` prints it"
+    for path in studies.study_files().values():
+        jsonschema.validate(yaml.safe_load(path.read_text()), SCHEMA)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(yaml.safe_load(STUDY.replace("claims", "clams")), SCHEMA)
+
+
+def test_the_reference_names_every_key_and_quantity():
+    page = " ".join(re.findall(r"`([^`]+)`", (ROOT / "docs/study-files.md").read_text()))
+    keys = {key for model in [SCHEMA, *SCHEMA["$defs"].values()] for key in model["properties"]}
+    assert {*keys, *BUILT_IN} - set(re.findall(r"\w+", page)) == set()
+
+
+def test_every_kernel_is_in_a_study():
+    every = (c for s in validation.load().values() for c in expand(s, validation.NOMINAL_DEVICE))
+    assert {case.kernel for case in every} == sources.kernel_files().keys()
+
+
+def test_no_case_takes_more_than_half_of_a_4_gb_card():
+    small = validation.NOMINAL_DEVICE.model_copy(update={"memory_bytes": 3_900_000_000})
+    assert max(c.bytes for s in validation.load().values() for c in expand(s, small)) == 2**30
+
+
+def test_axes_multiply_and_the_twin_comes_last():
+    group = Group(kernel="k", bytes="1 KiB", dtype=["i8", "f64"], defines={"WIDE": [4, 8]})
+    cases = expand(Study(title="", question="", cases=[group]), validation.NOMINAL_DEVICE)
+    assert [(case.n, case.variant) for case in cases] == [
+        (1024, "WIDE=4"), (1024, "WIDE=8"), (128, "WIDE=4"), (128, "WIDE=8"), (1024, "WIDE=4;twin"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(workspace, encoding):
+    assert load(workspace, STUDY.replace("\n", "\r\n").encode(encoding)) == load(workspace, STUDY)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("claims:", "cliams:", "unknown key 'cliams'. Did you mean 'claims'?"),
+        ("block: 256", "blok: 256", "defaults: unknown key 'blok'. Did you mean 'block'?"),
+        ("[reduce0,", "[reduse0,", "cases[1]: unknown kernel 'reduse0'. Did you mean 'reduce0'?"),
+        ("i32", "int32", "'int32' is not allowed. Did you mean 'i32'?"),
+        ("reduce0.time", "reduce0.tiem", "unknown quantity 'tiem'. Did you mean 'time'?"),
+        ("at: {n: 2^25}", "at: {n: 2^24}", "claim 'faster', check 1: no case has n=2^24"),
+        ("at: {n: 2^25}", "at: {}", "2 cases have kernel=reduce0; they differ in n"),
+        (", at_least: 1.03", "", "exactly one of at_least, at_most and near"),
+        ("[faster]", "[fastr]", "unknown claim 'fastr'. Did you mean 'faster'?"),
+        ("id: fewer", "id: faster", "'faster' is used twice"),
+        ("title: Tiny", "title: Tiny\ntitle: Other", "line 3: 'title' is given twice"),
+        ("title: Tiny", "title: a: b", "line 2:"),
+        ("2^20", "-1", "n must be a number from 0"),
+        ("2^20", "\"open('x')\"", "cannot be worked out"),
+        ("2^20", ",".join(map(str, range(3000))), "6002 cases, and the limit is 5000"),
+        ("block: 256", "params: {unrol: 2}", "unknown parameter of reduce0 'unrol'"),
+        ("title: Tiny", "title: " + "x" * 10**6, "larger than the limit"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_mistake_names_the_file_the_place_and_the_nearest_name(workspace, right, wrong, message):
+    with pytest.raises(LabError) as error:
+        load(workspace, STUDY.replace(right, wrong))
+    assert str(error.value).startswith("experiments/studies/mine.yaml: ")
+    assert message in str(error.value)
