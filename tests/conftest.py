@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -41,3 +43,27 @@ def workspace(tmp_path, monkeypatch):
     (folder / "experiments/studies").mkdir(parents=True, exist_ok=True)
     monkeypatch.setenv("REDUCTION_LAB_WORKSPACE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def repository(tmp_path_factory):
+    """The tracked files as they are now, committed."""
+    if not (synthetic.ROOT / ".git").exists():
+        pytest.skip("needs a git checkout")
+    folder = tmp_path_factory.mktemp("repository")
+    tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=synthetic.ROOT, text=True)
+    for name in tracked.split("\0"):
+        if (synthetic.ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(synthetic.ROOT / name, folder / name)
+    git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def package_index(tmp_path_factory):
+    fetch = [sys.executable, "-m", "pip", "download", "--no-deps", "--retries=0", "hatchling"]
+    if subprocess.run(fetch, cwd=tmp_path_factory.mktemp("index"), capture_output=True).returncode:
+        pytest.skip("pip reaches no package index")

@@ -1,6 +1,5 @@
 """The installed package, from a wheel and from a git URL, far from any checkout."""
 
-import shutil
 import subprocess
 import sys
 
@@ -22,23 +21,7 @@ def contents(*folders):
 
 
 @pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The tracked files as they are now, committed."""
-    if not (synthetic.ROOT / ".git").exists():
-        pytest.skip("needs a git checkout")
-    folder = tmp_path_factory.mktemp("repository")
-    for name in call("git", "ls-files", "-z", cwd=synthetic.ROOT).split("\0"):
-        if (synthetic.ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(synthetic.ROOT / name, folder / name)
-    git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]):
-        call(*git, *step)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def venv(tmp_path_factory):
+def venv(package_index, tmp_path_factory):
     folder = tmp_path_factory.mktemp("venv")
     call(sys.executable, "-I", "-m", "venv", folder)
     return folder
