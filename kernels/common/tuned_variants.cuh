@@ -54,11 +54,9 @@ Plan plan_variant(const Problem& problem, Enqueue enqueue) {
 
 template <typename T>
 Plan plan_one_launch(const Problem& problem,
-                     void (*kernel)(library::Input<T>, WideSum<T>*, library::Workspace*),
-                     std::size_t shared = 0) {
+                     void (*kernel)(library::Input<T>, WideSum<T>*, library::Workspace*)) {
   return plan_variant<T>(problem, [=](const Variant<T>& at) {
-    kernel<<<at.shape.blocks, at.shape.threads, shared, at.stream>>>(at.input, at.output,
-                                                                     at.workspace);
+    kernel<<<at.shape.blocks, at.shape.threads, 0, at.stream>>>(at.input, at.output, at.workspace);
   });
 }
 

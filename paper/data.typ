@@ -1,0 +1,74 @@
+// Every number in the paper comes through these functions, from the published runs.
+// A number is quoted as its range over the cards that have it.
+
+#let data = json("data.json")
+#let gpus = data.gpus
+#let studies = data.studies
+#let claims = studies.values().map(study => study.claims).join(default: (:))
+
+#let span(found) = {
+  let known = found.filter(one => one.value != none).sorted(key: one => one.value)
+  if known == () { return [(not measured)] }
+  let (low, high) = (known.first().text, known.last().text)
+  let shown = if low == high { low } else if low.starts-with("-") { low + " to " + high } else {
+    low + "–" + high
+  }
+  box(shown.replace(regex("(^| )-"), sign => sign.captures.at(0) + "−"))
+}
+
+// Each of these gives one {value, text} a card.
+#let effect(id, check: 0) = {
+  claims.at(id, default: (on: (:))).on.values().map(found => found.checks.at(check))
+}
+#let number(study, name) = {
+  studies.at(study, default: (numbers: (:))).numbers.values().map(own => own.at(name))
+}
+#let cell(study, table, case, column) = {
+  let cards = if study in studies { studies.at(study).tables.at(table).on.values() } else { () }
+  for rows in cards {
+    let index = rows.first().position(heading => heading == column)
+    assert(index != none, message: table + " has no column " + column)
+    for row in rows.filter(row => row.first() == case) {
+      let text = row.at(index)
+      let numeric = text.match(regex("^-?[0-9][0-9,.e+-]*$")) != none
+      ((text: text, value: if numeric { float(text.replace(",", "")) }),)
+    }
+  }
+  ()
+}
+
+#let e(..arguments) = span(effect(..arguments))
+#let n(..arguments) = span(number(..arguments))
+#let c(..arguments) = span(cell(..arguments))
+
+// The build reports each of these, and the page shows it in red.
+#let given(supported, why, body) = if supported { body } else {
+  [#metadata(why)<unsupported>]
+  text(fill: rgb("#c00000"), body + [ \[The data no longer support this: #why.\]])
+}
+
+// A sentence that needs these verdicts on every card that has one.
+#let finding(verdicts, ids, body) = {
+  for id in (ids,).flatten() {
+    let found = claims.at(id, default: (on: (:))).on.pairs()
+    let measured = found.filter(((_, own)) => own.verdict != "not measured")
+    let others = measured.filter(((_, own)) => own.verdict not in (verdicts,).flatten())
+    let why = others.map(((gpu, own)) => own.verdict + " on " + gpu).join(", ")
+    body = given(measured != () and others == (), id + ": " + why + if measured == () {
+      "not measured"
+    }, body)
+  }
+  body
+}
+#let holds = finding.with("holds")
+#let fails = finding.with("contradicted")
+
+// A sentence that needs a number to lie within bounds on every card.
+#let within(found, least, most, body) = {
+  let values = found.map(one => one.value).filter(value => value != none)
+  let inside = values != () and values.all(value => least <= value and value <= most)
+  let shown = found.map(one => one.text).join(", ", default: "nothing")
+  given(inside, shown + " is not within " + str(least) + " to " + str(most), body)
+}
+#let above(found, least, body) = within(found, least, float.inf, body)
+#let below(found, most, body) = within(found, -float.inf, most, body)
