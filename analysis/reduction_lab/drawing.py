@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from reduction_lab.palette import FLOOR_STYLE, UNKNOWN_STYLE, Style
+from reduction_lab.palette import FLOOR_STYLE, MARKERS, UNKNOWN_STYLE, Style
 from reduction_lab.schema import Figure
 from reduction_lab.series import Panel, Point, y_label
 from reduction_lab.wording import axis_value, number
@@ -29,7 +30,7 @@ SETTINGS: dict[Any, Any] = {
 }
 X_LABELS = {"n": "elements", "bytes": "input size", "block": "threads a block", "grid": "blocks"}
 DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
-MOST_TICKS = 6
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> str:
@@ -37,12 +38,12 @@ def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> st
     rows = math.ceil(len(panels) / columns)
     labels = list(dict.fromkeys(point.label for panel in panels for point in panel.points))
     legend_columns = max(1, min(5, 110 // (max(map(len, labels), default=0) + 7)))
-    if figure.x:
-        height = rows * (1.55 if rows == 1 else 1.2) + 0.14 * math.ceil(
-            len(labels) / legend_columns
-        )
+    if not figure.x:
+        height = rows * (0.45 + 0.115 * len(labels))
+    elif len(panels) == 1:  # the legend stands beside it
+        height, legend_columns = max(1.55, 0.13 * len(labels)), 1
     else:
-        height = rows * (0.3 + 0.115 * len(labels))
+        height = 0.35 + rows * 1.2 + 0.14 * math.ceil(len(labels) / legend_columns)
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(SETTINGS)
@@ -68,6 +69,20 @@ def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> st
     return output.getvalue()
 
 
+def _raised(text: str) -> str:
+    return re.sub(r"(?<=2)\^(\d+)", lambda power: power[1].translate(SUPERSCRIPTS), text)
+
+
+def _spaced(values: list[float], most: int) -> list[float]:
+    """As many as have room for their labels on a logarithmic axis."""
+    step = (values[-1] / values[0]) ** (1 / most)
+    kept = values[:1]
+    for value in values[1:]:
+        if value >= kept[-1] * step:
+            kept.append(value)
+    return kept
+
+
 def _errors(points: list[Point]) -> list[list[float]]:
     return [[p.y.estimate - p.y.low for p in points], [p.y.high - p.y.estimate for p in points]]
 
@@ -88,11 +103,12 @@ def _lines(
             [point.x for point in points],
             [point.y.estimate for point in points],
             yerr=_errors(points),
-            label=label if panel.ours else None,
+            label=_raised(label) if panel.ours else None,
             color=style.colour,
-            marker=style.marker,
+            marker=style.marker
+            and MARKERS[(MARKERS.index(style.marker) + variant) % len(MARKERS)],
             markerfacecolor="white" if hollow else style.colour,
-            markersize=3,
+            markersize=3.2 if panel.ours else 4,
             markeredgewidth=0.7,
             linewidth=1 if panel.ours else 0,
             elinewidth=0.6,
@@ -111,8 +127,8 @@ def _finish_lines(
     values = {point.x for point in points}
     if values and all(not isinstance(x, str) and x > 0 for x in values):
         first.set_xscale("log", base=2)
-        ticks = sorted(values)[:: math.ceil(len(values) / (MOST_TICKS - (columns > 2) * 2))]
-        first.set_xticks(ticks, [axis_value(figure.x or "", tick) for tick in ticks])
+        ticks = _spaced(sorted(values), {1: 11, 2: 6, 3: 4}.get(columns, 3))
+        first.set_xticks(ticks, [_raised(axis_value(figure.x or "", tick)) for tick in ticks])
         first.xaxis.set_minor_locator(ticker.NullLocator())
     if figure.log_y and any(point.y.estimate > 0 for point in points):
         first.set_yscale("log")
@@ -120,10 +136,10 @@ def _finish_lines(
         first.yaxis.set_major_locator(
             ticker.LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
         )
-        first.yaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+        first.yaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}" if low > 1e-3 else "{x:.0e}"))
         first.yaxis.set_minor_locator(ticker.NullLocator())
     elif not figure.relative_to:
-        first.set_ylim(bottom=0)
+        first.set_ylim(0, 1.04 * first.get_ylim()[1])
     canvas.supylabel(y_label(figure), fontsize=7)
     handles = {
         label: handle
@@ -131,8 +147,9 @@ def _finish_lines(
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if handles:
+        place = "outside right center" if len(panels) == 1 else "outside upper center"
         canvas.legend(
-            handles.values(), handles, loc="outside upper center", ncols=legend_columns,
+            handles.values(), handles, loc=place, ncols=legend_columns,
             frameon=False, borderpad=0, labelspacing=0.25, handlelength=2.6,
         )  # fmt: skip
 
@@ -153,8 +170,9 @@ def _bars(
             linewidth=0.6,
             error_kw={"elinewidth": 0.6},
         )
-        axes.bar_label(bars, [number(p.y.estimate) for p in panel.points], padding=2, fontsize=6)
-    axes.set_yticks(range(len(labels)), labels)
+        values = [number(point.y.estimate) for point in panel.points]
+        axes.bar_label(bars, values, padding=2, fontsize=6, bbox={"color": "white", "pad": 0})
+    axes.set_yticks(range(len(labels)), map(_raised, labels))
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.margins(x=0.2)

@@ -72,7 +72,7 @@ def _ours(comparison: Comparison, row: Row, result: Result) -> Row:
     def mean(values: Any) -> float:
         return statistics.ratio_interval(values).estimate
 
-    selector = comparison.at | _setting(row)
+    selector = _setting(row) | comparison.at
     case = select_one(result.cases, selector, result.device)
     given, ours = {}, {}
     if comparison.relative_to:

@@ -39,7 +39,7 @@ def y_label(figure: Figure) -> str:
 
 def panels(figure: Figure, results: list[Result]) -> list[Panel]:
     made = [Panel(card_name(result.device.name), _points(figure, result)) for result in results]
-    return made + _published(figure, results[0]) if figure.literature else made
+    return made + _published(figure, results[0], made[0]) if figure.literature else made
 
 
 def _points(figure: Figure, result: Result) -> list[Point]:
@@ -62,8 +62,9 @@ def _points(figure: Figure, result: Result) -> list[Point]:
     return points
 
 
-def _published(figure: Figure, result: Result) -> list[Panel]:
-    """The source's own speed-ups, one panel for each of its cards."""
+def _published(figure: Figure, result: Result, ours: Panel) -> list[Panel]:
+    """The source's own speed-ups, one panel for each of its cards, under our first labels."""
+    labels = {point.kernel: point.label for point in reversed(ours.points)}
     baseline = (figure.relative_to or {}).get("kernel")
     by_device: dict[str, list[Point]] = {}
     for comparison in result.study.literature:
@@ -71,6 +72,7 @@ def _published(figure: Figure, result: Result) -> list[Panel]:
             speedup = row["published_speedup"]
             if not math.isnan(speedup) and not (figure.x and row["kernel"] == baseline):
                 y = Interval(speedup, speedup, speedup)
-                point = Point(row["kernel"], row["kernel"], row.get(figure.x or ""), y)
+                label = labels.get(row["kernel"], row["kernel"])
+                point = Point(row["kernel"], label, row.get(figure.x or ""), y)
                 by_device.setdefault(row["device"], []).append(point)
     return [Panel(f"{device}, as published", points, False) for device, points in by_device.items()]

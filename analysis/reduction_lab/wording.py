@@ -25,7 +25,7 @@ def with_interval(interval: Interval) -> str:
 def axis_value(axis: str, value: Any) -> str:
     if axis == "bytes":
         unit = min(max(int(value).bit_length() - 1, 0) // 10, 3)
-        return f"{value / 1024**unit:.3g} {('B', 'KiB', 'MiB', 'GiB')[unit]}"
+        return f"{float(f'{value / 1024**unit:.3g}'):g} {('B', 'KiB', 'MiB', 'GiB')[unit]}"
     if axis == "n" and value >= 1024 and value & (value - 1) == 0:
         return f"2^{value.bit_length() - 1}"
     return str(value)

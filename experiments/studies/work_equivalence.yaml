@@ -129,6 +129,7 @@ tables:
 
 literature:
   - source: qa-work
+    at: {block: null} # each kernel fixes its own
     relative_to: {kernel: work_32x12}
     metrics:
       registers: registers
