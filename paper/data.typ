@@ -37,9 +37,19 @@
   ()
 }
 
+// Other people's figures, each beside ours. `where` picks rows by their fields.
+#let literature(..where) = {
+  let rows = gpus.values().map(gpu => gpu.literature.map(row => row + (card: gpu.name))).flatten()
+  rows.filter(row => where.named().pairs().all(((key, value)) => row.at(key) == value))
+}
+#let published(field: "published", ..where) = literature(..where).map(row => row.at(field))
+#let derived(value, digits: 2) = ((value: value, text: str(calc.round(value, digits: digits))),)
+#let setup(pick) = gpus.values().map(gpu => pick(gpu.setup)).dedup().map(str).join(" or ")
+
 #let e(..arguments) = span(effect(..arguments))
 #let n(..arguments) = span(number(..arguments))
 #let c(..arguments) = span(cell(..arguments))
+#let p(..arguments) = span(published(..arguments))
 
 // The build reports each of these, and the page shows it in red.
 #let given(supported, why, body) = if supported { body } else {

@@ -73,7 +73,7 @@ def _raised(text: str) -> str:
     return re.sub(r"(?<=2)\^(\d+)", lambda power: power[1].translate(SUPERSCRIPTS), text)
 
 
-def _spaced(values: list[float], most: int) -> list[float]:
+def _spaced(values: list[float], most: float) -> list[float]:
     """As many as have room for their labels on a logarithmic axis."""
     step = (values[-1] / values[0]) ** (1 / most)
     kept = values[:1]
@@ -105,8 +105,7 @@ def _lines(
             yerr=_errors(points),
             label=_raised(label) if panel.ours else None,
             color=style.colour,
-            marker=style.marker
-            and MARKERS[(MARKERS.index(style.marker) + variant) % len(MARKERS)],
+            marker=style.marker and MARKERS[(MARKERS.index(style.marker) + variant) % len(MARKERS)],
             markerfacecolor="white" if hollow else style.colour,
             markersize=3.2 if panel.ours else 4,
             markeredgewidth=0.7,
@@ -127,7 +126,7 @@ def _finish_lines(
     values = {point.x for point in points}
     if values and all(not isinstance(x, str) and x > 0 for x in values):
         first.set_xscale("log", base=2)
-        ticks = _spaced(sorted(values), {1: 11, 2: 6, 3: 4}.get(columns, 3))
+        ticks = _spaced(sorted(values), {1: 10.5, 2: 6, 3: 4}.get(columns, 3))
         first.set_xticks(ticks, [_raised(axis_value(figure.x or "", tick)) for tick in ticks])
         first.xaxis.set_minor_locator(ticker.NullLocator())
     if figure.log_y and any(point.y.estimate > 0 for point in points):
@@ -136,7 +135,9 @@ def _finish_lines(
         first.yaxis.set_major_locator(
             ticker.LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
         )
-        first.yaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}" if low > 1e-3 else "{x:.0e}"))
+        first.yaxis.set_major_formatter(
+            ticker.StrMethodFormatter("{x:g}" if low > 1e-3 else "{x:.0e}")
+        )
         first.yaxis.set_minor_locator(ticker.NullLocator())
     elif not figure.relative_to:
         first.set_ylim(0, 1.04 * first.get_ylim()[1])

@@ -133,7 +133,7 @@ class Comparison(Strict):
 
     source: str
     at: Selector = {}
-    """What the source leaves unsaid."""
+    """What the source leaves unsaid. It overrides the row's own setting."""
     kernels: list[str] = []
     """Only these kernels' rows."""
     relative_to: Selector | None = None

@@ -92,8 +92,15 @@ numbers:
     effect: geomean(cub.time / tuned.time)
     at: {bytes: *ragged}
     across: *axes
-  over-floor-1-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: 1 GiB}}
-  over-floor-4-gib: {effect: tuned.time / read_floor.time, at: {<<: *f32, bytes: *largest}}
+  best-over-cub: {effect: most(cub.time / tuned.time), at: *f32, across: [bytes]}
+  largest-over-cub: {effect: cub.time / tuned.time, at: {<<: *f32, bytes: *largest}}
+  worst-when-tiny: {effect: least(cub.time / tuned.time), at: {bytes: 1000}, across: *axes}
+  percent-over-floor:
+    effect: 100 * (most(tuned.time / floor.time) - 1)
+    scale: difference
+    at: {protocol: cold, bytes: [1 GiB, *largest]}
+    cases: *baselines
+    across: [dtype, op, bytes]
   finish-us: {effect: tuned.time - read_floor.time, scale: difference, at: {<<: *f32, bytes: 4 MiB}}
   peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: *largest}}
   cost-of-two-launches:

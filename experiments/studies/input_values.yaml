@@ -12,10 +12,17 @@ twin: {kernel: tuned, bytes: 1 GiB}
 claims:
   - id: values-do-not-matter
     says: No kernel gains 3% from zeros or constants.
-    cases: {zeros: {input: zeros}, constant: {input: constant}, random: {input: random}}
+    cases: &inputs {zeros: {input: zeros}, constant: {input: constant}, random: {input: random}}
     checks:
       - {effect: most(random.time / zeros.time), across: [kernel, bytes], at_most: 1.03}
       - {effect: most(random.time / constant.time), across: [kernel, bytes], at_most: 1.03}
+
+numbers:
+  large:
+    effect: most(random.time / zeros.time)
+    at: {bytes: [128 MiB, 1 GiB]}
+    cases: *inputs
+    across: [kernel, bytes]
 
 figures:
   - name: speedup

@@ -1,0 +1,69 @@
+// Figures, tables and citations, all drawn from the data.
+#import "data.typ": *
+
+#let cite-as(key) = {
+  let index = data.references.keys().position(known => known == key)
+  box(link(label("source-" + key))[\[#(index + 1)\]])
+}
+
+#let COLOURS = (holds: rgb("#005a9c"), contradicted: rgb("#b04a00"))
+#let verdict(word, body) = text(fill: COLOURS.at(word, default: luma(35%)), body)
+
+// `left` counts the leading columns of text. The rest hold numbers.
+#let ruled(rows, left: 1, columns: auto) = {
+  set text(7.8pt, hyphenate: false)
+  set par(justify: false, leading: 0.35em)
+  table(
+    columns: if columns == auto { rows.first().len() } else { columns },
+    align: (x, y) => (if x < left { start } else { end }) + if y == 0 { bottom } else { top },
+    stroke: none,
+    inset: (x: 4pt, y: 2pt),
+    table.hline(stroke: 0.7pt),
+    table.header(..rows.first().map(emph), table.hline(stroke: 0.4pt)),
+    ..rows.slice(1).flatten(),
+    table.hline(stroke: 0.7pt),
+  )
+}
+
+#let plot(study, name, answer) = {
+  let own = studies.at(study).figures.at(name)
+  [#figure(
+      image("figures/" + own.file, width: 100%),
+      caption: [#emph(own.question) #answer],
+      gap: 0.2em,
+    )#label(own.file.trim(".svg", at: end))]
+}
+
+// A study's table, for the first card. Each card's report has its own.
+#let counters(study, name, left: 1, note: none) = {
+  let own = studies.at(study).tables.at(name)
+  let (gpu, rows) = own.on.pairs().first()
+  let caption = [#own.caption #note (#gpus.at(gpu).name)]
+  [#figure(ruled(rows, left: left), caption: caption)#label(study + "-" + name + "-table")]
+}
+
+#let verdicts(shown) = {
+  let apart = gpus.len() <= 3
+  let cells(claim) = if apart {
+    for gpu in gpus.keys() {
+      let own = claim.on.at(gpu, default: (verdict: "not measured", interval: ""))
+      let effect = if gpus.len() == 1 { own.interval } else { own.at("text", default: "") }
+      ([#verdict(own.verdict, own.verdict) #h(1fr) #effect],)
+    }
+  } else {
+    let words = claim.on.values().map(own => own.verdict)
+    let counted(word) = verdict(word)[#word #words.filter(other => other == word).len()]
+    ([#words.dedup().sorted().map(counted).join(", ") #h(1fr) #span(claim.on.values())],)
+  }
+  let cards = if apart { gpus.values().map(gpu => gpu.name) } else { ([#gpus.len() cards],) }
+  let rows = shown.pairs().map(((id, claim)) => (id, claim.says, claim.needs, ..cells(claim)))
+  let width = if cards.len() == 1 { 1.95in } else { 1.05in }
+  ruled(
+    (("claim", "says", "effect needed", ..cards), ..rows),
+    left: 3 + cards.len(),
+    columns: (auto, 1fr, auto, ..(width,) * cards.len()),
+  )
+}
+
+// The run-in headings of a study's section.
+#let part(name) = [*#name.*]

@@ -1,0 +1,49 @@
+#import "displays.typ": *
+
+#let title = "Parallel Reduction, Retested"
+#set document(title: title, date: none)
+#set page(paper: "us-letter", margin: (x: 0.85in, y: 0.8in), numbering: "1")
+#set text(font: "Libertinus Serif", size: 9.6pt)
+#set par(justify: true, leading: 0.5em, spacing: 0.7em)
+#set heading(numbering: "1.1")
+#show heading: set text(11.5pt)
+#show heading.where(level: 2): set text(10pt)
+#show raw: set text(1.08em)
+#show figure.caption: set text(8.6pt)
+#show figure.caption: set align(start)
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.where(kind: table): set block(breakable: false)
+#show figure: set block(above: 1em, below: 1em)
+
+#align(center)[
+  #text(19pt, title) \
+  #v(0.2em)
+  #text(11.5pt)[Which published claims about CUDA reductions still hold, why, and what to use instead] \
+  #v(0.4em)
+  The Reduction Lab contributors
+]
+
+// A study that has no prose of its own gets a section made from its study file.
+#let written = (
+  "ladder", "reduce0_vs_reduce1", "early_return", "work_equivalence", "threadfence", "block_size",
+  "frontier", "accuracy", "warp_finish", "load_width", "input_values", "timing_method",
+)
+
+#include "sections/abstract.typ"
+#include "sections/method.typ"
+#for name in written.filter(name => name in studies) {
+  include "sections/" + name + ".typ"
+}
+#for (name, study) in studies.pairs().filter(((name, _)) => name not in written) [
+  = #study.title
+  #study.question
+  #if study.claims.len() > 0 { verdicts(study.claims) }
+  #for (figure, own) in study.figures {
+    let answer(id) = [#id: #claims.at(id).on.values().map(on => on.verdict).dedup().join(" or ").]
+    plot(name, figure, own.answered_by.map(answer).join(" "))
+  }
+  #for table in study.tables.keys() { counters(name, table) }
+]
+#include "sections/advice.typ"
+#include "sections/threats.typ"
+#include "sections/appendix.typ"

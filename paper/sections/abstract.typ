@@ -1,0 +1,43 @@
+#import "../displays.typ": *
+
+#let theirs = claims.values().filter(claim => claim.source != none)
+#let everywhere(word) = {
+  theirs.filter(claim => claim.on.values().all(own => own.verdict == word)).len()
+}
+#let cards = if gpus.len() > 3 [#gpus.len() GPUs] else {
+  gpus.values().map(gpu => [an NVIDIA #gpu.name]).join(", ", last: " and ")
+}
+
+#v(0.6em)
+#pad(x: 0.45in)[
+  *Abstract.* GPU programmers learn parallel reduction from slides, samples and forum answers that were
+  measured on cards long out of use. We restate #theirs.len() of their claims as thresholds, fixed in
+  advance, and test each with a controlled ablation, hardware counters and the machine code, on #cards.
+  Of these, #everywhere("holds") hold#if gpus.len() > 1 [ everywhere], #everywhere("contradicted") are
+  contradicted and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) are left undecided.
+  #fails("ladder-total")[The well-known ladder of optimisations, worth
+    #p(source: "harris", kernel: "reduce6", field: "published_speedup") times on its own card, is worth
+    #n("ladder", "total-filled") times once its grid is mended, and is a loss as published.]
+  #holds("modulo-costs", fails("packing-helps")[Its first step pays because it drops a modulo, not
+    because it packs the working threads.])
+  #holds("tuned-beats-cub")[We end the ladder with a single-launch reduction that averages
+    #e("tuned-beats-cub") times the speed of CUB from 4 KiB to 4 GiB,] where a kernel that only reads
+  the input averages #n("frontier", "floor-over-cub"). One command rebuilds this paper from the stored
+  runs, or repeats the studies on another card.
+]
+
+= Introduction
+
+Summing an array is the first parallel algorithm that most CUDA programmers optimise. The usual guide
+is still Harris's slides of 2007 #cite-as("harris") and the sample programs that grew from them
+#cite-as("samples"). Around these has grown a body of questions and answers: which half of a change
+made it faster #cite-as("qa-modulo"), whether a thread may return before a barrier
+#cite-as("qa-return"), why more threads took longer #cite-as("qa-work"), why one launch beat two
+#cite-as("forum-fence"), and why small blocks won #cite-as("forum-block"). The answers name causes,
+but few of them isolate one, and the hardware has changed under all of them.
+
+We give each claim one deciding comparison between kernels that differ in one idea, and ask a counter
+or the disassembly to confirm the cause. @verdicts lists every verdict. The sections that follow take
+the sources in turn, then build the fastest reduction that we could, and then ask four smaller
+questions of our own. A verdict is about the card that we measured. It does not say that a source was
+wrong on its own hardware.

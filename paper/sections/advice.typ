@@ -1,0 +1,19 @@
+#import "../displays.typ": *
+
+= What to do today
+
++ *Call a library.* #below(number("frontier", "largest-over-cub"), 1.05)[For gigabytes of floats, CUB is
+    already at the memory's limit.] #holds("tuned-beats-cub")[For many reductions of kilobytes to megabytes, a
+    single launch such as `tuned`'s is worth having.]
++ *Fill the card, and give each thread many elements.* #holds(("grid-stride-flattens",
+    "warp-finish-irrelevant-when-filled"))[Block size and the style of the tree then hardly matter.] Take the
+  grid from the device's SM count, never from a sample.
++ #holds(("one-narrow-load-starves", "bytes-in-flight-decide"))[*Keep at least 16 bytes in flight in each
+    thread.*]
++ #holds("modulo-costs", fails("packing-helps")[*Look for divisions before divergence.* A short branch is
+    predicated, and rearranging threads to avoid it can cost more than it saves.])
++ #holds("fence-crossover")[*Do not leave one block with many thousands of partial sums.*]
++ #holds("early-return-no-deadlock")[*A thread may return before a barrier,* but must not skip one and stay
+    alive.]
++ #fails("guard-keeps-work")[*Check a benchmark's output.* A store that never happens does not keep its work
+    alive.] State the cache's condition and the clock with every time.

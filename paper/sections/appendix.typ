@@ -1,0 +1,91 @@
+#import "../displays.typ": *
+
+#counter(heading).update(0)
+#set heading(numbering: "A")
+
+#let (slug, gpu) = gpus.pairs().first()
+
+= Outside checks
+
+@outside puts other people's timings of current cards beside ours at the same setting and protocol. Across
+models of card only ratios carry over. `figures/literature.csv` has every published figure that we hold.
+
+#let outside = gpu.literature.filter(row => row.source in ("samples", "cccl-9722", "parallel-reductions"))
+#let half(rows) = ruled(
+  (
+    ("source", "kernel", "setting", "theirs", "ours", "unit"),
+    ..rows.map(row => (
+      [#cite-as(row.source) #row.device], row.kernel,
+      row.setting.replace(regex("n=| block=128"), ""), row.published.text, row.ours.text,
+      row.unit.replace("us", "µs"),
+    )),
+  ),
+  left: 3,
+)
+#figure(
+  grid(
+    columns: 2,
+    gutter: 1.2em,
+    half(outside.filter(row => row.source == "samples")),
+    half(outside.filter(row => row.source != "samples")),
+  ),
+  kind: table,
+  caption: [Other people's figures, and ours on the #gpu.name. The samples use 128 threads, and
+    #cite-as("cccl-9722") evicts by writing.],
+) <outside>
+
+= Sanitizer findings
+
+#let TOOLS = ("memcheck", "racecheck", "synccheck")
+#let flagged = gpu.sanitizer.pairs().filter(((_, own)) => TOOLS.any(tool => own.at(tool) > 0))
+
+compute-sanitizer ran #gpu.sanitizer.len() kernels on small ragged inputs, and had findings for
+#flagged.len()#if flagged != () [ (@findings)]. #if "early_return" in studies {
+  let quiet = TOOLS.slice(1).map(cell.with("early_return", "deadlocks", "probe_bystanders")).flatten()
+  below(quiet, 0)[A clean report is no proof: a pattern of @early_return-deadlocks-table hangs with no finding.]
+}
+
+#if flagged != () [
+  #figure(
+    ruled(
+      (
+        ("kernel", "standing", ..TOOLS),
+        ..flagged.map(((kernel, own)) => (
+          kernel,
+          if own.undefined [labelled undefined] else { own.excuse },
+          ..TOOLS.map(tool => str(own.at(tool))),
+        )),
+      ),
+      left: 2,
+    ),
+    caption: [Findings by tool. (#gpu.name)],
+  ) <findings>
+]
+
+= Artifact
+
+`./reproduce paper` rebuilds every figure, table and number here from the runs under
+`experiments/published/`, with no GPU. A sentence that states a finding is tied to its claim, and is printed in
+red if the data stop supporting it. `./reproduce` measures all studies on the local card and writes a report
+with the same figures. @commands gives the command for each. This paper is from
+#if gpus.len() > 3 [the newest runs of #gpus.len() cards] else {
+  gpus.pairs().map(((slug, gpu)) => gpu.runs.map(run => raw(slug + "/" + run))).flatten().join(", ")
+}.
+
+#let named((name, own)) = context {
+  let shown = label(own.file.trim(".svg", at: end))
+  if query(shown) == () { name } else [#name (#ref(shown))]
+}
+#figure(
+  ruled(
+    (
+      ([`./reproduce measure`], [figures, as `figures/STUDY-NAME.svg`]),
+      ..studies.pairs().map(((name, study)) => (
+        raw(name),
+        [#study.figures.pairs().map(named).join(", ")],
+      )),
+    ),
+    left: 2,
+  ),
+  caption: [The command that measures each figure. A figure with no number is not shown in this paper.],
+) <commands>

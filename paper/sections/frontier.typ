@@ -1,0 +1,54 @@
+#import "../displays.typ": *
+
+#let own = n.with("frontier")
+#let found = number.with("frontier")
+
+= A reduction faster than CUB
+
+#part[Claim] The ladder should end in something worth using. We set ourselves 1.18 times CUB's speed for
+float sums, as a geometric mean from 4 KiB to 4 GiB, and 1.12 for each other type and operation. No case
+was to fall under 0.97, and from 1 GiB the time was to be within 1.5% of only reading the input. Our further
+aims were 1.30 for both means, 1.00 and 0.5%.
+
+#part[Design] `tuned` is a header-only library for sums, minima and maxima of nine types. It takes one
+launch, with 16-byte loads and a shape chosen from a table by size. Small inputs get one block, and the next
+sizes one thread-block cluster, joined through distributed shared memory. Beyond that a block takes its
+ticket _as it starts_, so the atomic's latency hides behind the loads. The holder of the last ticket knows
+that all the others have started, and so may wait for them without assuming that any block is resident.
+Each partial sum is stored with a seal that shows it has arrived, so no fence is needed. The
+order of additions follows the element's index, and the bits do not depend on the array's address.
+
+#part[Experiment] `cub` is `DeviceReduce` with its storage allocated beforehand. `read_floor` is the fastest
+kernel we found that only reads. The shapes were searched in an earlier, separate run.
+
+#part[Result] #holds("tuned-beats-cub")[For float sums `tuned` averages #e("tuned-beats-cub") times the
+  toolkit's CUB and #e("tuned-beats-cub", check: 1) times the newest] (@frontier-speedup).
+#below(effect("tuned-beats-cub"), 1.3)[That is short of our aim, which leaves little room: the floor itself
+  averages #own("floor-over-cub").] The lead peaks at #own("best-over-cub"), and is
+#own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
+bandwidth. It is #own("warm") warm, #own("sample") under _sample_, and #own("over-atomic") over CUB's
+non-repeatable atomic mode. #holds("tuned-beats-cub-for-all-types")[The worst type and operation averages
+  #e("tuned-beats-cub-for-all-types").] #holds("tuned-reaches-the-floor")[From 1 GiB no type is more than
+  #own("percent-over-floor")% above the floor.] At odd sizes and addresses, which the search never saw, the
+mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given(
+  found("worst-when-tiny").map(one => one.value) == effect("tuned-never-slower").map(one => one.value),
+  "the worst case is not at 1000 bytes",
+)[The worst case of all is #e("tuned-never-slower"), at 1000 bytes, where both take one launch of one block.
+  Its interval spans our threshold, so that claim is not established.])
+
+#plot("frontier", "speedup", holds("tuned-beats-cub")[Most at middle sizes, where CUB takes two launches.
+  At large sizes the memory bus limits every kernel alike.])
+
+#part[Cause] We take away one idea at a time (@frontier-ideas). #above(found("cost-of-two-launches"), 1.2)[The
+  single launch is most of the gain: from 1 to 16 MiB a second one multiplies the time by
+  #own("cost-of-two-launches").] The usual fenced ticket costs #own("cost-of-fence"), and an unfenced ticket
+taken after the loads #own("cost-of-late-ticket"). Going without the cluster costs up to
+#own("cost-of-no-cluster"), and one shape for all sizes #own("cost-of-one-shape").
+#above(found("cost-of-bulk"), 1.03)[Bulk asynchronous copies were slower than plain loads, by
+  #own("cost-of-bulk").] #below(found("cost-of-packing"), 1)[Packing the sum and the arrival count into one
+  atomic takes #own("cost-of-packing") of the time,] but only integers whose sum leaves room in the word can
+do it repeatably, and the library does not. At 4 MiB, #own("finish-us") µs over the floor remains, which is
+the joining of threads and blocks.
+
+#plot("frontier", "ideas", above(found("cost-of-two-launches"), 1.2)[From the finish. With a second launch
+  the same loads are little faster than CUB.])

@@ -1,0 +1,55 @@
+#import "../displays.typ": *
+
+#let twins = studies.values().map(study => study.noise.values()).flatten()
+#let long = twins.filter(twin => float(twin.us.replace(",", "")) > 20)
+#let noise = derived(100 * calc.max(0, ..long.map(twin => calc.abs(twin.value - 1))), digits: 1)
+
+= Method
+
+#part[Set-up] @cards gives the hardware. Kernels were compiled with nvcc #setup(own => own.toolkit).
+The baseline is CUB #setup(own => own.cub.at("toolkit", default: "")), which ships with it#{
+  let newest = setup(own => own.cub.at("newest", default: ""))
+  if newest not in ("", none) [, and CUB #newest]
+}. Clocks were left as the driver sets them. All kernels but CUB's and Thrust's are our own, written
+from the sources' descriptions.
+
+#figure(
+  ruled((
+    ("card", "target", "SMs", "L2 (MiB)", "pin bandwidth (GB/s)", "driver", "cases"),
+    ..gpus.values().map(gpu => (
+      gpu.name, [sm\_#gpu.architecture], [#gpu.sm_count], [#calc.round(gpu.l2_bytes / 1048576, digits: 1)],
+      [#calc.round(gpu.peak_gb_per_s)], gpu.setup.driver, [#gpu.cases],
+    )),
+  )),
+  caption: [The cards measured.],
+) <cards>
+
+#part[Check, then time] Each case must first be exact on seeded inputs of 1 and −1, which catches one
+dropped element, and must match a wider reference on its own input. The output is poisoned beforehand,
+and every timed sample is checked again. A wrong case gets no time. A time covers a whole reduction:
+every launch, and any zeroing that the next call needs.
+
+#part[Protocols] Under _cold_, the default, we evict L2 by reading a buffer several times its size,
+hold the stream with a short kernel so that the host's launch cost stays out, and time with events.
+_Warm_ omits the eviction. _Sample_ times as NVIDIA's samples do, with a host clock and a
+synchronisation around each of 100 calls. Google Benchmark runs the cases in random order.
+
+#part[Statistics] Times vary more between processes than within one, so the process is the unit of
+replication. Each study runs in #setup(own => own.processes) processes, which place their buffers at
+different addresses. A ratio is taken within each process, and its 95% interval is Student's _t_ on the
+logarithms. These are the bars in every figure; most are smaller than the markers. Each study also
+measures one case twice on separate allocations. #below(noise, 2)[Above 20 µs these twins differ by at
+  most #span(noise)%.]
+
+#part[Verdicts] A claim is decided at its source's setting, or else at $2^25$ elements and 256 threads,
+cold. A gain counts from 3%, and "the same" means within 10%. A claim _holds_ when the whole interval is
+past its threshold, is _contradicted_ when the whole interval is short of it, and is otherwise
+_inconclusive_. Counters come from Nsight Compute, and no time is taken from a profiled launch.
+#if gpus.len() > 1 [A number in the text is its range over the cards.]
+
+#figure(
+  verdicts(claims),
+  placement: top,
+  caption: [Every claim and its verdict. The effect is that of the claim's first check, a ratio of times
+    unless the claim is about a count. A claim holds only if all its checks do.],
+) <verdicts>

@@ -1,0 +1,39 @@
+#import "../displays.typ": *
+
+#let own = n.with("threadfence")
+#let tegra = published.with(source: "forum-fence", device: "Tegra X2")
+#let ms(kernel) = 4 * calc.pow(2, 25) / tegra(kernel: kernel).first().value / 1e6
+
+= A fence or a second launch
+
+#part[Claim] `threadfence` is `reduce6` in one launch. Each block stores its sum, fences and takes a
+ticket, and the last one adds the partial sums. It was
+#span(tegra(kernel: "threadfence", field: "published_speedup")) times as fast on a Tegra X2, and the two
+differed by about #p(source: "forum-fence", device: "Tesla V100")% on a V100 #cite-as("forum-fence").
+
+#part[Experiment] We run the published setting ($2^25$ floats, 128 threads, 64 blocks, _sample_), then
+sweep size and grid with the same first phase in every kernel. We add the other ways to finish: atomics,
+a grid-wide barrier, and a one-block second launch, which is plain, in a graph, or dependent.
+
+#part[Result] #fails(("fence-twice-as-fast", "fence-twenty-percent"))[Neither gap appears. The ratio is
+  #e("fence-twice-as-fast").] #fails("fence-saves-a-launch")[The saving, #own("saving-us") µs, is not one
+  launch either:] an extra empty launch costs #own("launch-us") µs under this protocol, and a small input
+saves #own("small-saving-us"). #holds("fence-crossover")[With many blocks the fence loses. It falls behind
+  at #own("crossover-blocks") blocks, and at 131072 takes #e("fence-crossover") times as long]
+(@threadfence-grids). On a small input, cold, the gains over a plain second launch are
+#own("graph-gain") for a graph, #own("dependent-gain") for a dependent launch, #own("grid-sync-gain") for
+the grid barrier and #own("atomic-gain") for atomics.
+
+#plot("threadfence", "grids", holds("fence-crossover")[With few blocks the finish hardly shows. With many,
+  relaunching in parallel, as `reduce6` does, beats every serial finish.])
+
+#part[Cause] A simple model has the fence save #own("cold-saving-us") µs once and pay #own("ticket-ns") ns
+a block, which puts the crossover at #own("modelled-crossover-blocks") blocks.
+#above(number("threadfence", "crossover-blocks"), 2048)[The measured one comes later, so the cost is not
+  linear in the blocks.] #above(number("threadfence", "serial-tail-share"), 0.5)[Nor is it mainly the
+  fence. A second launch of one block, with no fence or ticket, suffers #own("serial-tail-share") of the
+  same loss: the cost is one block reading all the partial sums.]
+
+The Tegra's gap is #span(derived(ms("reduce6") - ms("threadfence"))) ms, hundreds of launches on our card.
+We can say that the two algorithms do not differ so on this hardware, and that one saved launch of this
+size cannot explain it. Without that card we cannot say what did.

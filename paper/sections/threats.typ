@@ -1,0 +1,36 @@
+#import "../displays.typ": *
+
+#let hopper = gpus.values().all(gpu => gpu.architecture == 90)
+
+= Threats to validity
+
+#part[Hardware] #if hopper [
+  #("The only card measured is", "Both measured cards are").at(
+    gpus.len() - 1,
+    default: "All measured cards are",
+  ) Hopper, so nothing here shows how a verdict varies between architectures.
+] else [Only the cards of @cards were measured.] The sources' own cards (a G80, a K20c, a Tegra X2, a V100, a
+Turing card and an early Tesla-class one) were not available. We cannot reproduce their numbers, nor separate
+a change of hardware from a change of compiler.
+
+#part[Fidelity] Our kernels follow descriptions. Some sources omit the type or the block size, three have no
+known address, and Harris's figures come from transcriptions. NVIDIA's binaries give an outside check of the
+ladder, and two public benchmarks give one of our CUB baseline (@outside).
+
+#part[Statistics] Each run is of one physical card on one day, and its intervals do not cover differences
+between machines. They are not corrected for multiple comparisons. A worst case is picked by its mean from many
+noisy points, which makes it look worse than it is. Counters are taken once. Times of a few microseconds
+include the cost of the events, which pulls their ratios towards 1.
+
+#part[Our own interest] We wrote and tuned the kernel that wins. Its shapes were searched on Hopper cards, at
+sizes that include the headline's; CUB is as shipped, and is far more general. A mean over sizes weights 4 KiB
+as it does 4 GiB, and most of the lead is a few microseconds a call. Our floor is the best that we found, not a
+proven bound.
+
+#heading(numbering: none)[References]
+
+#{
+  set text(8.6pt)
+  set par(justify: false)
+  enum(numbering: "[1]", ..data.references.pairs().map(((key, entry)) => [#entry#metadata(key)#label("source-" + key)]))
+}
