@@ -35,11 +35,14 @@
 }
 
 // A study's table, for the first card. Each card's report has its own.
-#let counters(study, name, left: 1, note: none) = {
+#let counters(study, name, left: 1) = {
   let own = studies.at(study).tables.at(name)
   let (gpu, rows) = own.on.pairs().first()
-  let caption = [#own.caption #note (#gpus.at(gpu).name)]
-  [#figure(ruled(rows, left: left), caption: caption)#label(study + "-" + name + "-table")]
+  let caption = [#own.caption (#gpus.at(gpu).name)]
+  let count = rows.first().len()
+  let columns = if count > 9 { (auto,) + (1fr,) * (count - 1) } else { count }
+  let body = ruled(rows, left: left, columns: columns)
+  [#figure(body, caption: caption)#label(study + "-" + name + "-table")]
 }
 
 #let verdicts(shown) = {

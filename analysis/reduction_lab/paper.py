@@ -21,6 +21,8 @@ from reduction_lab.files import write_atomically
 
 def write_tables(data: Path) -> None:
     results = loading.load_newest(runs.published_runs(), validation.load())
+    if not results:
+        raise LabError("The paper needs a run under experiments/published/, and there is none.")
     folder = locations.workspace() / "figures"
     for name, table in {
         "summary": summary.summary_table(results),

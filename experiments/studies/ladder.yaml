@@ -23,7 +23,7 @@ twin: {kernel: reduce0, n: 2^22}
 claims:
   - id: ladder-step-1
     source: harris
-    says: "Packing the working threads together is a gain."
+    says: "Packed threads with no modulo are a gain."
     at: &harris {dtype: i32, n: 2^22, protocol: cold}
     checks: [{effect: reduce0.time / reduce1.time, at_least: 1.03}]
   - id: ladder-step-2

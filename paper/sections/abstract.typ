@@ -1,6 +1,6 @@
 #import "../displays.typ": *
 
-#let theirs = claims.values().filter(claim => claim.source != none)
+#let theirs = claims.values().filter(claim => claim.source in data.references)
 #let everywhere(word) = {
   theirs.filter(claim => claim.on.values().all(own => own.verdict == word)).len()
 }

@@ -71,6 +71,14 @@ with the same figures. @commands gives the command for each. This paper is from
 #if gpus.len() > 3 [the newest runs of #gpus.len() cards] else {
   gpus.pairs().map(((slug, gpu)) => gpu.runs.map(run => raw(slug + "/" + run))).flatten().join(", ")
 }.
+#let cautions = for gpu in gpus.values() {
+  gpu.cautions.filter(said => ": Skipped " not in said).map(said => gpu.name + ", " + said)
+}
+#if cautions == () [
+  The kernels have not changed since, and no throttling or other process was seen on a card.
+] else [
+  The runs carry #cautions.len() warnings, which their reports list in full. #cautions.slice(0, calc.min(3, cautions.len())).join(" ")
+]
 
 #let named((name, own)) = context {
   let shown = label(own.file.trim(".svg", at: end))

@@ -26,9 +26,9 @@ kernel we found that only reads. The shapes were searched in an earlier, separat
 #below(effect("tuned-beats-cub"), 1.3)[That is short of our aim, which leaves little room: the floor itself
   averages #own("floor-over-cub").] The lead peaks at #own("best-over-cub"), and is
 #own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
-bandwidth. It is #own("warm") warm, #own("sample") under _sample_, and #own("over-atomic") over CUB's
+bandwidth. It is #own("warm") warm, #own("sample") under _sample_ (@frontier-protocols), and #own("over-atomic") over CUB's
 non-repeatable atomic mode. #holds("tuned-beats-cub-for-all-types")[The worst type and operation averages
-  #e("tuned-beats-cub-for-all-types").] #holds("tuned-reaches-the-floor")[From 1 GiB no type is more than
+  #e("tuned-beats-cub-for-all-types")] (@frontier-types). #holds("tuned-reaches-the-floor")[From 1 GiB no type is more than
   #own("percent-over-floor")% above the floor.] At odd sizes and addresses, which the search never saw, the
 mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given(
   found("worst-when-tiny").map(one => one.value) == effect("tuned-never-slower").map(one => one.value),
@@ -38,6 +38,12 @@ mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given
 
 #plot("frontier", "speedup", holds("tuned-beats-cub")[Most at middle sizes, where CUB takes two launches.
   At large sizes the memory bus limits every kernel alike.])
+
+#plot("frontier", "protocols", above(found("warm") + found("sample"), 1.12)[Yes. Thrust, which allocates and
+  synchronises, is timed only by the host's clock.])
+
+#plot("frontier", "types", holds("tuned-beats-cub-for-all-types")[Yes. These are sums, with the same widened
+  result from both.])
 
 #part[Cause] We take away one idea at a time (@frontier-ideas). #above(found("cost-of-two-launches"), 1.2)[The
   single launch is most of the gain: from 1 to 16 MiB a second one multiplies the time by

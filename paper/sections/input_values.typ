@@ -6,5 +6,5 @@ Benchmarks often sum zeros or constants, which toggle fewer wires than real data
 zeros, constants and random values. #below(number("input_values", "large"), 1.03)[From 128 MiB up, the most
   that any gains from zeros is #n("input_values", "large") times.]
 #finding("inconclusive", "values-do-not-matter")[With 1 MiB included it is #e("values-do-not-matter"), and
-  the interval spans our threshold of 3%, so the claim that values do not matter stays open.] Our calls are
-short and the card rests between them; a sustained load at the power limit may differ.
+  the interval spans our threshold of 3%, so the claim that values do not matter stays open.] Our runs are
+short; a sustained load at the power limit may differ.

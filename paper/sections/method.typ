@@ -2,7 +2,7 @@
 
 #let twins = studies.values().map(study => study.noise.values()).flatten()
 #let long = twins.filter(twin => float(twin.us.replace(",", "")) > 20)
-#let noise = derived(100 * calc.max(0, ..long.map(twin => calc.abs(twin.value - 1))), digits: 1)
+#let noise = derived(100 * calc.max(0, ..long.map(twin => calc.abs(twin.value - 1))), digits: 2)
 
 = Method
 

@@ -6,7 +6,7 @@
 = Modulo or divergence
 
 #part[Claim] `reduce1` makes two changes at once. It drops a modulo, and it packs the working threads
-into the lowest warps. A reader asked which one pays #cite-as("qa-modulo"). The usual answer credits the
+into the lowest warps. A reader asked which one pays #cite-as("qa-modulo"). One explanation credits the
 packing, which lets whole warps skip the addition.
 
 #part[Experiment] We run the full two-by-two. `reduce0_mask` keeps the scattered threads and tests a bit

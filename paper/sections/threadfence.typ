@@ -34,6 +34,6 @@ a block, which puts the crossover at #own("modelled-crossover-blocks") blocks.
   fence. A second launch of one block, with no fence or ticket, suffers #own("serial-tail-share") of the
   same loss: the cost is one block reading all the partial sums.]
 
-The Tegra's gap is #span(derived(ms("reduce6") - ms("threadfence"))) ms, hundreds of launches on our card.
-We can say that the two algorithms do not differ so on this hardware, and that one saved launch of this
-size cannot explain it. Without that card we cannot say what did.
+The Tegra's gap is #span(derived(ms("reduce6") - ms("threadfence"))) ms.
+#below(number("threadfence", "launch-us"), 100, fails("fence-twice-as-fast")[We can say that the two
+  algorithms do not differ so here, and that no launch that we measured comes near it.]) Without that card we cannot say what caused it.

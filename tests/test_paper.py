@@ -1,0 +1,85 @@
+"""The paper and the README follow the data, and say when a sentence no longer does."""
+
+import copy
+import html
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from reduction_lab import loading, markdown, overview, paper, runs, validation, wording
+from synthetic import ROOT, STUDY
+
+HOSTILE = "=#panic() $x$ <b>a/b</b> `id` *_"
+
+
+@pytest.fixture(scope="module")
+def _published():
+    return overview.overview(loading.load_newest(runs.published_runs(), validation.load()))
+
+
+@pytest.fixture
+def data(_published):
+    return copy.deepcopy(_published)
+
+
+def flagged(data, workspace):
+    """What the paper's build reports, and the README."""
+    shutil.copytree(ROOT / "figures", workspace / "figures")
+    shutil.copy(ROOT / "README.md", workspace)
+    (workspace / "data.json").write_text(json.dumps(data))
+    paper.typeset(workspace / "data.json", workspace / "flags")
+    markdown.refresh(workspace / "data.json")
+    return (workspace / "flags").read_text(), (workspace / "README.md").read_text()
+
+
+def test_the_published_runs_support_every_sentence(data, workspace):
+    flags, readme = flagged(data, workspace)
+    assert flags == "" and "no longer support" not in readme
+
+
+def test_a_changed_verdict_flags_its_sentences(data, workspace):
+    cards = data["studies"]["reduce0_vs_reduce1"]["claims"]["modulo-costs"]["on"]
+    gpu = next(iter(cards))
+    cards[gpu]["verdict"] = "contradicted"
+    flags, readme = flagged(data, workspace)
+    assert flags == f"modulo-costs: contradicted on {gpu}\n"
+    assert readme.count("no longer support this: modulo-costs") == 1
+
+
+def test_a_number_out_of_its_range_flags_its_sentence_and_is_quoted(data, workspace):
+    numbers = next(iter(data["studies"]["frontier"]["numbers"].values()))
+    numbers["largest-over-cub"] = {"value": 7.77, "text": "7.77"}
+    flags, readme = flagged(data, workspace)
+    assert "7.77" in flags and "7.77" in readme
+
+
+@pytest.mark.integration
+def test_a_hostile_card_and_claim_stay_text_from_measuring_to_the_paper(machine):
+    says = json.dumps(HOSTILE)
+    study = STUDY.replace("says: reduce1 is faster.", f"says: {says}")
+    machine.add_study(text=study.replace("title: Tiny", f"title: {says}"))
+    machine.run("measure", "tiny", "--no-evidence", SYNTHETIC_NAME=HOSTILE)
+    [run] = machine.runs()
+    assert run.parent.name == "panic-x-b-a-b-b-id"
+    [page] = machine.workspace.glob("results/**/*.html")
+    assert html.escape(HOSTILE) in page.read_text() and "<b>a/b" not in page.read_text()
+
+    machine.run("publish", run)
+    machine.run("paper")  # Typst would stop at the panic, were it read as code
+    assert f"<!-- {html.escape(HOSTILE)} -->" in (
+        (machine.workspace / "figures/tiny-time.svg").read_text()
+    )
+    assert run.parent.name in set(pd.read_csv(machine.workspace / "figures/claims.csv")["gpu"])
+
+
+def test_markdown_escapes_what_it_would_interpret():
+    assert markdown.escape("a|b <i> $x$") == r"a\|b \<i\> \$x\$"
+
+
+@pytest.mark.parametrize(
+    ("size", "text"), [(1000, "1000 B"), (1024, "1 KiB"), (23000, "22.5 KiB"), (2**32, "4 GiB")]
+)
+def test_sizes_read_as_people_write_them(size, text):
+    assert wording.axis_value("bytes", size) == text
