@@ -38,11 +38,12 @@
   = #study.title
   #study.question
   #if study.claims.len() > 0 { verdicts(study.claims) }
-  #for (figure, own) in study.figures {
+  #for (key, own) in study.figures {
     let answer(id) = [#id: #claims.at(id).on.values().map(on => on.verdict).dedup().join(" or ").]
-    plot(name, figure, own.answered_by.map(answer).join(" "))
+    plot(name, key, own.answered_by.map(answer).join(" "))
   }
-  #for table in study.tables.keys() { counters(name, table) }
+  #show figure.where(kind: table): set block(breakable: true)
+  #for key in study.tables.keys() { counters(name, key) }
 ]
 #include "sections/advice.typ"
 #include "sections/threats.typ"

@@ -3,12 +3,16 @@
 import copy
 import html
 import json
+import re
 import shutil
 
 import pandas as pd
 import pytest
 
-from reduction_lab import loading, markdown, overview, paper, runs, validation, wording
+from reduction_lab import drawing, loading, markdown, overview, paper, runs, validation, wording
+from reduction_lab.schema import Figure
+from reduction_lab.series import Panel, Point
+from reduction_lab.statistics import Interval
 from synthetic import ROOT, STUDY
 
 HOSTILE = "=#panic() $x$ <b>a/b</b> `id` *_"
@@ -83,3 +87,14 @@ def test_markdown_escapes_what_it_would_interpret():
 )
 def test_sizes_read_as_people_write_them(size, text):
     assert wording.axis_value("bytes", size) == text
+
+
+def test_twenty_cards_of_bars_fit_a_page_and_keep_every_value():
+    def panel(card):
+        values = [1000 * card + row for row in range(17)]
+        points = [Point("k", f"case {v % 1000}", None, Interval(v, v, v)) for v in values]
+        return Panel(f"card {card}", points)
+
+    svg = drawing.draw(Figure(name="f", question="?"), [panel(c) for c in range(1, 21)], {})
+    assert float(re.search(r'height="([\d.]+)pt"', svg)[1]) < 8 * 72
+    assert len(set(re.findall(r"<!-- (\d+,\d+) -->", svg))) == 20 * 17

@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure as Canvas
 
 from reduction_lab.palette import FLOOR_STYLE, MARKERS, UNKNOWN_STYLE, Style
@@ -17,6 +18,8 @@ from reduction_lab.series import Panel, Point, y_label
 from reduction_lab.wording import axis_value, number
 
 WIDTH_IN = 6.8
+MOST_BAR_PANELS = 8
+SHADES = LinearSegmentedColormap.from_list("shades", ["white", "#56b4e9"])
 SETTINGS: dict[Any, Any] = {
     "font.size": 7,
     "axes.titlesize": 7.5,
@@ -34,9 +37,45 @@ SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> str:
-    columns = len(panels) if len(panels) <= 3 else 4
-    rows = math.ceil(len(panels) / columns)
     labels = list(dict.fromkeys(point.label for panel in panels for point in panel.points))
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(SETTINGS)
+        if labels and not figure.x and len(panels) > MOST_BAR_PANELS:
+            canvas = _matrix(figure, panels, labels)
+        else:
+            canvas = _panels(figure, panels, labels, styles)
+        output = io.StringIO()
+        canvas.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+    return output.getvalue()
+
+
+def _matrix(figure: Figure, panels: list[Panel], labels: list[str]) -> Canvas:
+    """Bars for many cards would outgrow a page, so each card gets a column of shaded numbers."""
+    values = [[math.nan] * len(panels) for _ in labels]
+    canvas = Canvas(figsize=(WIDTH_IN, 1.2 + 0.14 * len(labels)), layout="constrained")
+    axes = canvas.subplots()
+    for column, panel in enumerate(panels):
+        for point in panel.points:
+            row = labels.index(point.label)
+            values[row][column] = point.y.estimate
+            text = number(point.y.estimate)
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=5.5)
+    mesh = axes.pcolormesh(values, cmap=SHADES, edgecolors="white", linewidth=0.5)
+    mesh.set_clim(vmin=0)
+    axes.invert_yaxis()
+    titles = [panel.title for panel in panels]
+    axes.set_xticks([c + 0.5 for c in range(len(panels))], titles, rotation=40, ha="right")
+    axes.set_yticks([row + 0.5 for row in range(len(labels))], map(_raised, labels))
+    axes.set_title(y_label(figure))
+    return canvas
+
+
+def _panels(
+    figure: Figure, panels: list[Panel], labels: list[str], styles: Mapping[str, Style]
+) -> Canvas:
+    columns = min(len(panels), 4)
+    rows = math.ceil(len(panels) / columns)
     legend_columns = max(1, min(5, 110 // (max(map(len, labels), default=0) + 7)))
     if not figure.x:
         height = rows * (0.45 + 0.115 * len(labels))
@@ -44,29 +83,24 @@ def draw(figure: Figure, panels: list[Panel], styles: Mapping[str, Style]) -> st
         height, legend_columns = max(1.55, 0.13 * len(labels)), 1
     else:
         height = 0.35 + rows * 1.2 + 0.14 * math.ceil(len(labels) / legend_columns)
-    with mpl.rc_context():
-        mpl.rcdefaults()
-        mpl.rcParams.update(SETTINGS)
-        canvas = Canvas(figsize=(WIDTH_IN, height + 0.2), layout="constrained")
-        grid = canvas.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
-        for axes in grid.flat[len(panels) :]:
-            axes.set_visible(False)
-        for index, (axes, panel) in enumerate(zip(grid.flat, panels, strict=False)):
-            axes.set_title(panel.title, style="normal" if panel.ours else "italic")
-            if figure.x:
-                _lines(axes, figure, panel, labels, styles)
-            else:
-                _bars(axes, figure, panel, labels, styles)
-            if index + columns >= len(panels):
-                axes.xaxis.set_tick_params(labelbottom=True)
-                axes.set_xlabel(X_LABELS.get(figure.x, figure.x) if figure.x else y_label(figure))
-            if not panel.points:
-                axes.text(0.5, 0.5, "not measured", ha="center", transform=axes.transAxes)
+    canvas = Canvas(figsize=(WIDTH_IN, height + 0.2), layout="constrained")
+    grid = canvas.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
+    for axes in grid.flat[len(panels) :]:
+        axes.set_visible(False)
+    for index, (axes, panel) in enumerate(zip(grid.flat, panels, strict=False)):
+        axes.set_title(panel.title, style="normal" if panel.ours else "italic")
         if figure.x:
-            _finish_lines(canvas, figure, panels, columns, legend_columns)
-        output = io.StringIO()
-        canvas.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-    return output.getvalue()
+            _lines(axes, figure, panel, labels, styles)
+        else:
+            _bars(axes, figure, panel, labels, styles)
+        if index + columns >= len(panels):
+            axes.xaxis.set_tick_params(labelbottom=True)
+            axes.set_xlabel(X_LABELS.get(figure.x, figure.x) if figure.x else y_label(figure))
+        if not panel.points:
+            axes.text(0.5, 0.5, "not measured", ha="center", transform=axes.transAxes)
+    if figure.x:
+        _finish_lines(canvas, figure, panels, columns, legend_columns)
+    return canvas
 
 
 def _raised(text: str) -> str:
@@ -148,9 +182,9 @@ def _finish_lines(
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if handles:
-        place = "outside right center" if len(panels) == 1 else "outside upper center"
         canvas.legend(
-            handles.values(), handles, loc=place, ncols=legend_columns,
+            handles.values(), handles, ncols=legend_columns,
+            loc="outside right center" if len(panels) == 1 else "outside upper center",
             frameon=False, borderpad=0, labelspacing=0.25, handlelength=2.6,
         )  # fmt: skip
 

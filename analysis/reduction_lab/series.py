@@ -72,7 +72,7 @@ def _published(figure: Figure, result: Result, ours: Panel) -> list[Panel]:
             speedup = row["published_speedup"]
             if not math.isnan(speedup) and not (figure.x and row["kernel"] == baseline):
                 y = Interval(speedup, speedup, speedup)
-                label = labels.get(row["kernel"], row["kernel"])
+                label = labels.get(row["kernel"], str(row["kernel"]))
                 point = Point(row["kernel"], label, row.get(figure.x or ""), y)
                 by_device.setdefault(row["device"], []).append(point)
     return [Panel(f"{device}, as published", points, False) for device, points in by_device.items()]

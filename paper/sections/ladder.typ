@@ -4,7 +4,7 @@
 #let gaps = samples.filter(row => row.device in row.card).map(row => {
   100 * calc.abs(row.ours.value / row.published.value - 1)
 })
-#let gap = if gaps == () { () } else { derived(calc.max(..gaps), digits: 1) }
+#let gap = derived(calc.max(0, ..gaps), digits: 1)
 
 = The ladder
 
@@ -16,9 +16,10 @@ gives each thread many elements (`reduce6`).
 
 #part[Experiment] We run all seven, and the samples' later kernels, at his setting: $2^22$ integers and
 128 threads. Our last warp uses shuffles, since his relied on lockstep execution. `reduce6` runs both at
-the sample's cap of 64 blocks and at a grid that fills the card. #below(gap, 10)[Our kernels stand for
-  NVIDIA's: timed the same way on the same model of card, they are within #span(gap)% of the samples'
-  own binaries] (@outside).
+the sample's cap of 64 blocks and at a grid that fills the card. #if gaps != () {
+  below(gap, 10)[Our kernels stand for NVIDIA's: timed the same way on the same model of card, they are
+    within #span(gap)% of the samples' own binaries (@outside).]
+}
 
 #part[Result] #holds(("ladder-step-1", "ladder-step-2", "ladder-step-3"))[The first three steps still
   pay, by #e("ladder-step-1"), #e("ladder-step-2") and #e("ladder-step-3") times.]

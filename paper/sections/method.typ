@@ -47,9 +47,10 @@ past its threshold, is _contradicted_ when the whole interval is short of it, an
 _inconclusive_. Counters come from Nsight Compute, and no time is taken from a profiled launch.
 #if gpus.len() > 1 [A number in the text is its range over the cards.]
 
+#show figure.where(kind: table): set block(breakable: true)
+#show figure.caption: set block(sticky: true)
 #figure(
   verdicts(claims),
-  placement: top,
   caption: [Every claim and its verdict. The effect is that of the claim's first check, a ratio of times
     unless the claim is about a count. A claim holds only if all its checks do.],
 ) <verdicts>
