@@ -75,6 +75,7 @@ def test_a_file_saved_on_windows_reads_the_same(workspace, encoding):
         ("id: fewer", "id: faster", "'faster' is used twice"),
         ("title: Tiny", "title: Tiny\ntitle: Other", "line 3: 'title' is given twice"),
         ("title: Tiny", "title: a: b", "line 2:"),
+        ("title: Tiny", "\ttitle: Tiny", "Indent with spaces, not tabs"),
         ("2^20", "-1", "n must be a number from 0"),
         ("2^20", "\"open('x')\"", "cannot be worked out"),
         ("2^20", ",".join(map(str, range(3000))), "6002 cases, and the limit is 5000"),

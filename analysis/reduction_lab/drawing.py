@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -88,7 +89,8 @@ def _panels(
     for axes in grid.flat[len(panels) :]:
         axes.set_visible(False)
     for index, (axes, panel) in enumerate(zip(grid.flat, panels, strict=False)):
-        axes.set_title(panel.title, style="normal" if panel.ours else "italic")
+        title = textwrap.fill(panel.title, 100 // columns)
+        axes.set_title(title, style="normal" if panel.ours else "italic")
         if figure.x:
             _lines(axes, figure, panel, labels, styles)
         else:

@@ -57,6 +57,10 @@ def read(path: Path) -> Study:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         problem = f"line {line}: {error.problem}"
+        if "cannot start any token" in problem:
+            problem += (
+                ". Indent with spaces, not tabs, and quote a value that starts with @, ` or %"
+            )
     except yaml.YAMLError:
         problem = "it is not text in UTF-8 or UTF-16; save it as UTF-8"
     except pydantic.ValidationError as error:

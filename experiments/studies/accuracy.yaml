@@ -49,6 +49,7 @@ claims:
 numbers:
   typical-error-over-cub:
     {effect: geomean(tuned.rms_error / cub.rms_error), at: *seeded, across: [n, input]}
+  compensated-over-cub: {effect: compensated.time / cub.time, at: {protocol: cold}}
   cancelling-gain:
     effect: cub.rms_error / compensated.rms_error
     at: {protocol: accuracy, input: cancelling, n: 2^25}

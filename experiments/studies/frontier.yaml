@@ -85,6 +85,7 @@ claims:
 numbers:
   floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
   over-atomic: {effect: geomean(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
+  least-over-atomic: {effect: least(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
   sample: {effect: geomean(cub.time / tuned.time), at: {protocol: sample}, across: [bytes]}
   over-thrust: {effect: geomean(thrust.time / tuned.time), at: {protocol: sample}, across: [bytes]}

@@ -67,10 +67,11 @@ numbers:
     effect: reduce0.time / filled.time
     at: {dtype: i32, n: 2^25}
     cases: *filled
+  # reduce5 has 2^14 blocks. The difference leaves out the fixed cost of a launch.
   block-start-share:
-    effect: floor.time / reduce5.time
+    effect: (twice.time - floor.time) / reduce5.time
     at: *harris
-    cases: {floor: {kernel: empty, grid: 2^14}}
+    cases: {floor: {kernel: empty, grid: 2^14}, twice: {kernel: empty, grid: 2^15}}
   occupancy-at-64: {effect: reduce6.occupancy_percent, at: *harris}
   step-5-instructions:
     effect: reduce4.warp_instructions / reduce5.warp_instructions

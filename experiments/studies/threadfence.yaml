@@ -31,7 +31,7 @@ claims:
     checks: [{effect: reduce6.time / threadfence.time, near: 2.16}]
   - id: fence-twenty-percent
     source: forum-fence
-    says: One launch is about 20% faster, as on the V100.
+    says: The V100's gap of about 20% appears, presumed to favour one launch.
     at: *published
     checks: [{effect: reduce6.time / threadfence.time, near: 1.2}]
   - id: fence-saves-a-launch

@@ -11,17 +11,18 @@
 #v(0.6em)
 #pad(x: 0.45in)[
   *Abstract.* GPU programmers learn parallel reduction from slides, samples and forum answers that were
-  measured on cards long out of use. We restate #theirs.len() of their claims as thresholds, fixed in
-  advance, and test each with a controlled ablation, hardware counters and the machine code, on #cards.
+  measured on older cards. We restate #theirs.len() of their claims as thresholds, fixed before
+  the reported run, and test each with a controlled ablation on #cards. Where a cause is claimed, we check it
+  with hardware counters or the machine code.
   Of these, #everywhere("holds") hold#if gpus.len() > 1 [ everywhere], #everywhere("contradicted") are
   contradicted and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) are left undecided.
   #fails("ladder-total")[The well-known ladder of optimisations, worth
     #p(source: "harris", kernel: "reduce6", field: "published_speedup") times on its own card, is worth
-    #n("ladder", "total-filled") times once its grid is mended, and is a loss as published.]
+    #n("ladder", "total-filled") times once its grid is mended, and is a loss at the sample's 64 blocks.]
   #holds("modulo-costs", fails("packing-helps")[Its first step pays because it drops a modulo, not
     because it packs the working threads.])
   #holds("tuned-beats-cub")[We end the ladder with a single-launch reduction that averages
-    #e("tuned-beats-cub") times the speed of CUB from 4 KiB to 4 GiB,] where a kernel that only reads
+    #e("tuned-beats-cub") times the speed of CUB on cold float sums from 4 KiB to 4 GiB,] where a kernel that only reads
   the input averages #n("frontier", "floor-over-cub"). One command rebuilds this paper from the stored
   runs, or repeats the studies on another card.
 ]

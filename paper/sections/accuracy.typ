@@ -14,10 +14,11 @@ change.
 (@accuracy-uniform). #holds("tuned-bits-repeat")[Its bits repeat, and those of an atomic finish do not.]
 #above(number("accuracy", "cancelling-gain"), 10)[On $2^25$ cancelling values, compensated addition has
   #n("accuracy", "cancelling-gain") times less error than CUB.] #holds("accuracy-is-free")[It takes
-  #e("accuracy-is-free") times the time of plain floats, and double accumulators
-  #e("accuracy-is-free", check: 1).]
+  #e("accuracy-is-free") times the time of the same two-launch kernel with plain floats, and double accumulators
+  #e("accuracy-is-free", check: 1).] That is #n("accuracy", "compensated-over-cub") times CUB's time.
 
-#part[Cause] `tuned` joins its blocks in double precision, where the partial sums are largest. An atomic
+#part[Cause] Beyond one cluster, `tuned` joins its blocks in double precision, which probably explains its
+smaller error at large sizes; we did not ablate it. An atomic
 finish adds them in whatever order they arrive. The extra arithmetic of the careful kernels hides behind the
 loads; a card with slow double precision may not hide it.
 

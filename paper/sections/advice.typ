@@ -12,7 +12,7 @@
     thread.*]
 + #holds("modulo-costs", fails("packing-helps")[*Look for divisions before divergence.* A short branch is
     predicated, and rearranging threads to avoid it can cost more than it saves.])
-+ #holds("fence-crossover")[*Do not leave one block with many thousands of partial sums.*]
++ #holds("fence-crossover")[*Do not leave one small block to read thousands of partial sums one by one.*]
 + #holds("early-return-no-deadlock")[*A thread may return before a barrier,* but must not skip one and stay
     alive.]
 + #fails("guard-keeps-work")[*Check a benchmark's output.* A store that never happens does not keep its work

@@ -8,7 +8,8 @@
 #part[Claim] The ladder should end in something worth using. We set ourselves 1.18 times CUB's speed for
 float sums, as a geometric mean from 4 KiB to 4 GiB, and 1.12 for each other type and operation. No case
 was to fall under 0.97, and from 1 GiB the time was to be within 1.5% of only reading the input. Our further
-aims were 1.30 for both means, 1.00 and 0.5%.
+aims were 1.30 for both means, 1.00 and 0.5%. These were set after a prototype had met the first, so they
+are targets and not blind predictions.
 
 #part[Design] `tuned` is a header-only library for sums, minima and maxima of nine types. It takes one
 launch, with 16-byte loads and a shape chosen from a table by size. Small inputs get one block, and the next
@@ -26,8 +27,8 @@ kernel we found that only reads. The shapes were searched in an earlier, separat
 #below(effect("tuned-beats-cub"), 1.3)[That is short of our aim, which leaves little room: the floor itself
   averages #own("floor-over-cub").] The lead peaks at #own("best-over-cub"), and is
 #own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
-bandwidth. It is #own("warm") warm, #own("sample") under _sample_ (@frontier-protocols), and #own("over-atomic") over CUB's
-non-repeatable atomic mode. #holds("tuned-beats-cub-for-all-types")[The worst type and operation averages
+bandwidth. The mean is #own("warm") warm and #own("sample") under _sample_ (@frontier-protocols). Over CUB's
+non-repeatable atomic mode it is #own("over-atomic"), and #own("least-over-atomic") at the worst size. #holds("tuned-beats-cub-for-all-types")[The worst type and operation averages
   #e("tuned-beats-cub-for-all-types")] (@frontier-types). #holds("tuned-reaches-the-floor")[From 1 GiB no type is more than
   #own("percent-over-floor")% above the floor.] At odd sizes and addresses, which the search never saw, the
 mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given(
@@ -48,10 +49,9 @@ mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given
 #part[Cause] We take away one idea at a time (@frontier-ideas). #above(found("cost-of-two-launches"), 1.2)[The
   single launch is most of the gain: from 1 to 16 MiB a second one multiplies the time by
   #own("cost-of-two-launches").] The usual fenced ticket costs #own("cost-of-fence"), and an unfenced ticket
-taken after the loads #own("cost-of-late-ticket"). Going without the cluster costs up to
-#own("cost-of-no-cluster"), and one shape for all sizes #own("cost-of-one-shape").
-#above(found("cost-of-bulk"), 1.03)[Bulk asynchronous copies were slower than plain loads, by
-  #own("cost-of-bulk").] #below(found("cost-of-packing"), 1)[Packing the sum and the arrival count into one
+taken after the loads #own("cost-of-late-ticket"). #above(found("cost-of-bulk"), 1.03)[Our one kernel with bulk asynchronous copies took
+  #own("cost-of-bulk") times as long as plain loads at those sizes, and #own("cost-of-bulk-large") at 64 MiB.] Going without the cluster costs up to #own("cost-of-no-cluster"), and one shape for all sizes
+  #own("cost-of-one-shape"). #below(found("cost-of-packing"), 1)[Packing the sum and the arrival count into one
   atomic takes #own("cost-of-packing") of the time,] but only integers whose sum leaves room in the word can
 do it repeatably, and the library does not. At 4 MiB, #own("finish-us") µs over the floor remains, which is
 the joining of threads and blocks.

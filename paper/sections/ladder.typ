@@ -37,7 +37,7 @@ the sample's cap of 64 blocks and at a grid that fills the card. #if gaps != () 
 #part[Cause] #below(number("ladder", "occupancy-at-64"), 25)[Sixty-four blocks occupy
   #n("ladder", "occupancy-at-64")% of the warp slots, too few to keep loads in flight.]
 The fourth and fifth steps do remove instructions (@ladder-counters-table), but instructions are no
-longer the limit. #above(number("ladder", "block-start-share"), 0.5)[An empty kernel on `reduce5`'s grid
-  takes #n("ladder", "block-start-share") of its time: most of that time is the starting of blocks.]
+longer the limit. #above(number("ladder", "block-start-share"), 0.4)[Merely starting `reduce5`'s blocks, in an empty
+  kernel, takes #n("ladder", "block-start-share") of its time.]
 
 #counters("ladder", "counters")

@@ -34,7 +34,7 @@ hold the stream with a short kernel so that the host's launch cost stays out, an
 _Warm_ omits the eviction. _Sample_ times as NVIDIA's samples do, with a host clock and a
 synchronisation around each of 100 calls. Google Benchmark runs the cases in random order.
 
-#part[Statistics] Times vary more between processes than within one, so the process is the unit of
+#part[Statistics] Samples from one process share its addresses and the card's state, so the process is the unit of
 replication. Each study runs in #setup(own => own.processes) processes, which place their buffers at
 different addresses. A ratio is taken within each process, and its 95% interval is Student's _t_ on the
 logarithms. These are the bars in every figure; most are smaller than the markers. Each study also

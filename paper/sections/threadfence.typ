@@ -17,8 +17,9 @@ a grid-wide barrier, and a one-block second launch, which is plain, in a graph, 
 
 #part[Result] #fails(("fence-twice-as-fast", "fence-twenty-percent"))[Neither gap appears. The ratio is
   #e("fence-twice-as-fast").] #fails("fence-saves-a-launch")[The saving, #own("saving-us") µs, is not one
-  launch either:] an extra empty launch costs #own("launch-us") µs under this protocol, and a small input
-saves #own("small-saving-us"). #holds("fence-crossover")[With many blocks the fence loses. It falls behind
+  launch either:] an empty launch with the sample's copy costs #own("launch-us") µs, and a small input
+saves #own("small-saving-us"). Cold, those two are #own("cold-launch-us") and #own("cold-saving-us") µs.
+#holds("fence-crossover")[With many blocks the fence loses. It falls behind
   at #own("crossover-blocks") blocks, and at 131072 takes #e("fence-crossover") times as long]
 (@threadfence-grids). On a small input, cold, the gains over a plain second launch are
 #own("graph-gain") for a graph, #own("dependent-gain") for a dependent launch, #own("grid-sync-gain") for
@@ -32,7 +33,7 @@ a block, which puts the crossover at #own("modelled-crossover-blocks") blocks.
 #above(number("threadfence", "crossover-blocks"), 2048)[The measured one comes later, so the cost is not
   linear in the blocks.] #above(number("threadfence", "serial-tail-share"), 0.5)[Nor is it mainly the
   fence. A second launch of one block, with no fence or ticket, suffers #own("serial-tail-share") of the
-  same loss: the cost is one block reading all the partial sums.]
+  same loss: the cost is 128 threads reading all the partial sums, one float at a time.]
 
 The Tegra's gap is #span(derived(ms("reduce6") - ms("threadfence"))) ms.
 #below(number("threadfence", "launch-us"), 100, fails("fence-twice-as-fast")[We can say that the two

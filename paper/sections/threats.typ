@@ -15,7 +15,9 @@ a change of hardware from a change of compiler.
 
 #part[Fidelity] Our kernels follow descriptions. Some sources omit the type or the block size, three have no
 known address, and Harris's figures come from transcriptions. NVIDIA's binaries give an outside check of the
-ladder, and two public benchmarks give one of our CUB baseline (@outside).
+ladder, and two public benchmarks give one of our CUB baseline (@outside). At small sizes our CUB times are well
+above those of #cite-as("cccl-9722"), taken on another card. Ours also widens integer sums to 64 bits. We have not
+isolated the cause; every ratio that we report is within one run.
 
 #part[Statistics] Each run is of one physical card on one day, and its intervals do not cover differences
 between machines. They are not corrected for multiple comparisons. A worst case is picked by its mean from many

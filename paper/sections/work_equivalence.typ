@@ -14,7 +14,8 @@ found that the work was unequal, #model("work_128x4", "operations") operations a
 #model("work_32x12", "operations"), and that 3 terms would make it equal.
 
 #part[Experiment] We run all three at the published grid, and at grids that fill the card. Their output
-is checked against a closed form, so they provably do the work. We test two models of the time: the
+is checked against a closed form, so they provably do the work. Inline PTX pins each term, and the loop is not
+unrolled, since the compiler would otherwise simplify it. We test two models of the time: the
 answer's count of operations, and the count of instructions in the compiled loop, which includes the
 loop's own overhead.
 
@@ -39,7 +40,7 @@ and #own("fix-by-instructions"). #within(number("work_equivalence", "fix-filled"
 #holds("block-launch-negligible")[Starting the blocks is #e("block-launch-negligible") of the time.]
 #holds(("branches-follow-warps", "loop-does-not-diverge"))[The branches are the loop's,
   #e("branches-follow-warps", check: 1) a warp, and none diverges,] so the
-#asked(metric: "divergent branches") divergent branches reported came from elsewhere.
+#asked(metric: "divergent branches") divergent branches reported probably came from elsewhere.
 
 The question's way of keeping its loop alive was to store only when the thread index is −1.
 #fails("guard-keeps-work")[That no longer works. The compiler keeps the loop but moves it under the
