@@ -14,7 +14,7 @@
   measured on older cards. We restate #theirs.len() of their claims as thresholds, fixed before
   the reported run, and test each with a controlled ablation on #cards. Where a cause is claimed, we check it
   with hardware counters or the machine code.
-  Of these, #everywhere("holds") hold#if gpus.len() > 1 [ everywhere], #everywhere("contradicted") are
+  Of the claims, #everywhere("holds") hold#if gpus.len() > 1 [ everywhere], #everywhere("contradicted") are
   contradicted and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) are left undecided.
   #fails("ladder-total")[The well-known ladder of optimisations, worth
     #p(source: "harris", kernel: "reduce6", field: "published_speedup") times on its own card, is worth
