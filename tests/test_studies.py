@@ -32,7 +32,7 @@ def test_the_published_schema_is_current_and_accepts_every_study():
 
 
 def test_the_reference_names_every_key_and_quantity():
-    page = " ".join(re.findall(r"`([^`]+)`", (ROOT / "docs/study-files.md").read_text()))
+    page = " ".join(re.findall(r"`([^`\n]+)`", (ROOT / "docs/study-files.md").read_text()))
     keys = {key for model in [SCHEMA, *SCHEMA["$defs"].values()] for key in model["properties"]}
     assert {*keys, *BUILT_IN} - set(re.findall(r"\w+", page)) == set()
 
