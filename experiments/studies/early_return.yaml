@@ -69,7 +69,6 @@ claims:
         at_least: 1.03
 
 numbers:
-  smallest: {effect: reduce4_legacy.time / reduce4_early_return.time, at: {n: 2^17}}
   at-128: {effect: reduce4_legacy.time / reduce4_early_return.time, at: {n: 2^25, block: 128}}
   at-1024: {effect: reduce4_legacy.time / reduce4_early_return.time, at: {n: 2^25, block: 1024}}
 

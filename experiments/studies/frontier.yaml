@@ -88,7 +88,6 @@ numbers:
   least-over-atomic: {effect: least(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
   sample: {effect: geomean(cub.time / tuned.time), at: {protocol: sample}, across: [bytes]}
-  over-thrust: {effect: geomean(thrust.time / tuned.time), at: {protocol: sample}, across: [bytes]}
   unsearched:
     effect: geomean(cub.time / tuned.time)
     at: {bytes: *ragged}

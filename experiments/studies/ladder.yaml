@@ -73,9 +73,6 @@ numbers:
     at: *harris
     cases: {floor: {kernel: empty, grid: 2^14}, twice: {kernel: empty, grid: 2^15}}
   occupancy-at-64: {effect: reduce6.occupancy_percent, at: *harris}
-  step-5-instructions:
-    effect: reduce4.warp_instructions / reduce5.warp_instructions
-    at: *harris
 
 figures:
   - name: steps

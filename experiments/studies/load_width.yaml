@@ -18,7 +18,6 @@ claims:
       one_wide: {LOAD_BYTES: 16, IN_FLIGHT: 1}
       four_wide: {LOAD_BYTES: 16, IN_FLIGHT: 4}
       uncached: {flags: -Xptxas -dlcm=cg}
-      floor: {kernel: read_floor}
     checks: [{effect: narrow.time / four_wide.time, at_least: 1.03}]
   - id: bytes-in-flight-decide
     says: Four 4-byte loads do as well as one of 16 bytes.
@@ -29,7 +28,6 @@ claims:
       - {effect: one_wide.widest_load_bytes / four_narrow.widest_load_bytes, near: 4, margin: 0}
 
 numbers:
-  over-floor: {effect: four_wide.time / floor.time, at: *kernel, cases: *shapes}
   one-over-four-wide: {effect: one_wide.time / four_wide.time, at: *kernel, cases: *shapes}
   bypassing-l1: {effect: uncached.time / four_wide.time, at: *kernel, cases: *shapes}
 

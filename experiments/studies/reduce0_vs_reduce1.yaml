@@ -59,12 +59,7 @@ claims:
 
 numbers:
   both-changes: {effect: reduce0.time / reduce1.time, at: *deciding}
-  modulo-when-packed: {effect: reduce1_modulo.time / reduce1.time, at: *deciding}
-  packing-with-modulo: {effect: reduce0.time / reduce1_modulo.time, at: *deciding}
-  padding: {effect: reduce1.time / reduce1_padded.time, at: *deciding}
-  sequential: {effect: reduce1.time / reduce2.time, at: *deciding}
   working-lanes: {effect: reduce2.working_threads_per_instruction, at: *deciding}
-  floor-share-128: {effect: empty.time / reduce2.time, at: {block: 128}}
 
 figures:
   - name: blocks
