@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import synthetic
+from reduction_lab import loading, runs, validation
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +44,12 @@ def workspace(tmp_path, monkeypatch):
     (folder / "experiments/studies").mkdir(parents=True, exist_ok=True)
     monkeypatch.setenv("REDUCTION_LAB_WORKSPACE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def newest():
+    """Each study's newest published result on each card."""
+    return loading.load_newest(runs.published_runs(), validation.load())
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from reduction_lab import drawing, loading, markdown, overview, paper, runs, validation, wording
+from reduction_lab import drawing, markdown, overview, paper, wording
 from reduction_lab.schema import Figure
 from reduction_lab.series import Panel, Point
 from reduction_lab.statistics import Interval
@@ -19,8 +19,8 @@ HOSTILE = "=#panic() $x$ <b>a/b</b> `id` *_"
 
 
 @pytest.fixture(scope="module")
-def _published():
-    return overview.overview(loading.load_newest(runs.published_runs(), validation.load()))
+def _published(newest):
+    return overview.overview(newest)
 
 
 @pytest.fixture

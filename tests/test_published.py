@@ -3,19 +3,12 @@
 import pandas as pd
 import pytest
 
-from reduction_lab import claims, literature, loading, publishing, runs, validation
+from reduction_lab import claims, literature, loading, publishing, runs
 from reduction_lab.manifest import read_manifest
 from synthetic import ROOT
 
-RUNS = runs.published_runs()
 
-
-@pytest.fixture(scope="module")
-def newest():
-    return loading.load_newest(RUNS, validation.load())
-
-
-@pytest.mark.parametrize("run", RUNS, ids=runs.label)
+@pytest.mark.parametrize("run", runs.published_runs(), ids=runs.label)
 def test_a_published_run_opens_whole_under_its_own_studies(run):
     assert list(publishing.objections(run)) == []
     results = loading.load_run(run)
