@@ -151,8 +151,10 @@ def test_loads_are_as_wide_as_the_study_says(facts, width):
 
 def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, compiler):
     facts("tuned", "reduce_kernel")
-    kernels = code.facts_of_module(built.module(Module("tuned")), compiler).values()
-    assert len(kernels) > 200
-    assert {(k["widest_load_bytes"], k["fences"], k["spill_instructions"]) for k in kernels} == {
-        (16, 0, 0)
+    kernels = code.facts_of_module(built.module(Module("tuned")), compiler)
+    aligned = [found for name, found in kernels.items() if "EELb1E" in name]
+    assert len(kernels) == 2 * len(aligned) > 200
+    assert {found["widest_load_bytes"] for found in aligned} == {16}
+    assert {(found["fences"], found["spill_instructions"]) for found in kernels.values()} == {
+        (0, 0)
     }

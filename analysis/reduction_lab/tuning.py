@@ -27,14 +27,15 @@ TIE = 0.005
 def candidates(size: int, device: Device) -> list[tuple[int, int, int]]:
     """Shapes worth timing: each thread has a load, and either few or a full card's share."""
     sms = device.sm_count
-    caps = sorted({1, 16, 32, 64, 128, 256, sms, 2 * sms, 4 * sms, 1024, 4096, 16384})
+    caps = sorted({1, 16, 32, 64, 128, 256, sms, 2 * sms, 4 * sms, 1024, 4096, 16384, 32768})
     clusters = [(4, 1), (8, 1)] if device.architecture >= 90 else []
     shapes = []
     for threads in (128, 256, 512, 1024):
         for blocks, cluster in [*((cap, 0) for cap in caps), *clusters]:
             loads = size / (16 * threads * blocks)
             fills_the_card = blocks * threads >= 500 * sms
-            if (loads >= 1 or blocks == 1) and (loads <= 16 or fills_the_card):
+            has_work = loads >= 1 or blocks == 1
+            if has_work and (loads <= 16 or fills_the_card) and blocks <= threads**2:
                 shapes.append((threads, blocks, cluster))
     return shapes
 

@@ -39,6 +39,7 @@ cases:
   - {kernel: tuned, params: {cluster: 0}, bytes: *middle}
   - {kernel: tuned, params: {threads: 256, blocks: 1024, cluster: 0}}
   - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB]}
+  - {kernel: tuned_no_hints, bytes: 1 GiB}
 
   # The settings of other people's figures.
   - {kernel: cub, dtype: i32, n: [2^16, 2^20, 2^24, 2^28], cccl: newest, eviction: write}
@@ -117,6 +118,10 @@ numbers:
     effect: most(ticket.time / tuned.time)
     <<: *against-ticket
     at: {<<: *f32, bytes: [64 KiB, 256 KiB]}
+  cost-of-no-hints-us:
+    effect: tuned_no_hints.time - tuned.time
+    scale: difference
+    at: {<<: *f32, bytes: 1 GiB}
   cost-of-one-shape:
     effect: geomean(fixed.time / tuned.time)
     at: *f32

@@ -17,7 +17,8 @@ inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = tr
   tuning.cluster = with_clusters && problem.parameter("cluster", tuning.cluster);
   if (tuning.cluster) require_architecture(library::kClusterArchitecture);
   require(library::is_valid(tuning),
-          "it takes 128, 256, 512 or 1024 threads, and at most 16384 blocks, or 8 as a cluster");
+          "it takes 128, 256, 512 or 1024 threads, and at most 32768 blocks "
+          "(16384 of 128 threads, or 8 as a cluster)");
   return tuning;
 }
 
@@ -30,8 +31,9 @@ struct Variant {
   library::Workspace* workspace;
 };
 
-// An ablation is of one group of blocks, on aligned input. Anything else goes to the library.
-template <typename T, typename Enqueue>
+// An ablation is of one group of blocks, or with two `Levels` of several, on aligned input.
+// Anything else goes to the library.
+template <typename T, int Levels = 1, typename Enqueue>
 Plan plan_variant(const Problem& problem, Enqueue enqueue) {
   require(problem.op == Op::sum, "it only sums");
   const library::Tuning tuning = tuning_of(problem, false);
@@ -41,7 +43,7 @@ Plan plan_variant(const Problem& problem, Enqueue enqueue) {
   made.run = [=](const Call& call) {
     const auto* input = static_cast<const T*>(call.input);
     auto* output = static_cast<WideSum<T>*>(call.output);
-    if (shape.blocks == 1 || shape.blocks > shape.threads ||
+    if (shape.blocks == 1 || (shape.blocks > shape.threads) != (Levels == 2) ||
         !library::is_aligned(input, sizeof(library::Vector))) {
       return check(library::launch<library::Sum<T>>(tuning, call.workspace, input, output,
                                                     problem.n, call.stream));
@@ -52,10 +54,10 @@ Plan plan_variant(const Problem& problem, Enqueue enqueue) {
   return made;
 }
 
-template <typename T>
+template <typename T, int Levels = 1>
 Plan plan_one_launch(const Problem& problem,
                      void (*kernel)(library::Input<T>, WideSum<T>*, library::Workspace*)) {
-  return plan_variant<T>(problem, [=](const Variant<T>& at) {
+  return plan_variant<T, Levels>(problem, [=](const Variant<T>& at) {
     kernel<<<at.shape.blocks, at.shape.threads, 0, at.stream>>>(at.input, at.output, at.workspace);
   });
 }
@@ -64,7 +66,7 @@ using Sum = library::Sum<float>;
 
 template <typename Operation>
 __device__ auto thread_share(const library::Input<typename Operation::Element>& input) {
-  return library::fold_share<Operation, true, 2 * library::kBatch>(input);
+  return library::fold_share<Operation, true, library::kRound>(input);
 }
 
 // For the finishes that keep plain sums in the workspace.

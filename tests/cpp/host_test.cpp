@@ -77,9 +77,17 @@ TEST(Shapes, CoverTheInputWithinTheLimits) {
       const auto shape = library::shape_for(library::tuning_for(architecture, bytes), bytes);
       ASSERT_GE(std::size_t{shape.blocks} * shape.block_vectors * 16, bytes);
       ASSERT_LE(shape.blocks, library::kMostBlocks);
+      ASSERT_LE(shape.blocks, shape.threads * shape.threads);
       ASSERT_TRUE(!shape.cluster || architecture >= 90);
     }
   }
+}
+
+TEST(Shapes, GiveABlockAWholeRoundWhereThereAreSeveralGroups) {
+  namespace library = reduction_lab::detail;
+  EXPECT_EQ(library::shape_for({512, 32768, false}, 1U << 30).blocks, 16384);
+  EXPECT_EQ(library::shape_for({512, 32768, false}, 4U << 20).blocks, 512);
+  EXPECT_FALSE(library::is_valid({128, 32768, false}));
 }
 
 }  // namespace

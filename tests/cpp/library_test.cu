@@ -16,6 +16,8 @@ using reduction_lab::sum_t;
 namespace detail = reduction_lab::detail;
 
 constexpr std::size_t kBytes = DeviceReduce::workspace_bytes;
+// From 2 MiB this has several groups of blocks, as the table's shapes do only on large inputs.
+constexpr detail::Tuning kManyGroups{128, 16384, false};
 
 template <typename T>
 long double exact(T value) {
@@ -143,8 +145,9 @@ TYPED_TEST(EveryType, IsRightWithEveryFinishWhateverTheWorkspaceHeld) {
   std::mt19937_64 random(11);
   const std::vector<T> values = draw<T>(2500003 / sizeof(T), random);
   Array<T> array(values, 1);
-  std::vector<detail::Tuning> tunings = {{1024, 1, false},  {128, 2, false},   {1024, 100, false},
-                                         {256, 256, false}, {128, 129, false}, {128, 16384, false}};
+  EXPECT_EQ(Array<T>(values).sum(kManyGroups), host_sum(values));
+  std::vector<detail::Tuning> tunings = {
+      {1024, 1, false}, {128, 2, false}, {1024, 100, false}, {256, 256, false}, kManyGroups};
   int architecture = 0;
   check(detail::tuned_architecture<detail::Sum<T>>(architecture));
   if (architecture >= detail::kClusterArchitecture)
@@ -168,6 +171,8 @@ TYPED_TEST(EveryFloat, GivesTheSameBitsAtEveryAddress) {
     for (auto& value : values)
       value = static_cast<TypeParam>(std::normal_distribution<double>(0, 100)(random));
     const auto first = Array<TypeParam>(values).sum();
+    EXPECT_EQ(Array<TypeParam>(values, 1).sum(kManyGroups),
+              Array<TypeParam>(values).sum(kManyGroups));
     for (std::size_t offset = 0; offset < 9; ++offset) {
       EXPECT_EQ(Array<TypeParam>(values, offset).sum(), first) << "n=" << n << " offset=" << offset;
     }
@@ -252,8 +257,11 @@ TEST_F(Large, IsRightInThousandsOfCallsBackToBackOnTwoStreams) {
     auto* input = static_cast<int*>(inputs[call % 2].get());
     cudaStream_t stream = streams[call % 2].get();
     set_all<<<256, 256, 0, stream>>>(input, size(call), call);
-    check(DeviceReduce::Sum(workspaces[call % 2].get(), kBytes, input,
-                            static_cast<std::int64_t*>(outputs.get()) + call, size(call), stream));
+    void* workspace = workspaces[call % 2].get();
+    auto* output = static_cast<std::int64_t*>(outputs.get()) + call;
+    check(call % 5 < 2 ? DeviceReduce::Sum(workspace, kBytes, input, output, size(call), stream)
+                       : detail::launch<detail::Sum<int>>(kManyGroups, workspace, input, output,
+                                                          size(call), stream));
   }
   const auto sums = lab::read_back<std::array<std::int64_t, kCalls>>(outputs.get());
   for (int call = 0; call < kCalls; ++call) ASSERT_EQ(sums[call], call * size(call)) << call;

@@ -14,8 +14,9 @@ template <typename Operation, bool Aligned, unsigned Loads, int Levels>
 __global__ void __launch_bounds__(kMostThreads, 1)
     reduce_kernel(Input<typename Operation::Element> input, typename Operation::Result* output,
                   Workspace* workspace) {
+  constexpr bool kStreaming = Aligned && Levels == 2;
   const Word ticket = take_first_ticket<Levels>(workspace);
-  auto partial = fold_share<Operation, Aligned, Loads>(input);
+  auto partial = fold_share<Operation, Aligned, Loads, kStreaming>(input);
   if (!join_grid<Operation, Levels>(partial, workspace, ticket) || threadIdx.x > 0) return;
   const bool empty = Levels == 0 && input.edge_elements == 0;
   *output = empty ? Operation::of_nothing() : static_cast<typename Operation::Result>(partial);
@@ -24,7 +25,7 @@ __global__ void __launch_bounds__(kMostThreads, 1)
 // A small call's time is mostly the fetching and running of its code, so it gets the least.
 template <typename Operation, bool Aligned>
 auto kernel_for(const Shape& shape) {
-  constexpr unsigned kMostLoads = Aligned ? 2 * kBatch : kBatch;  // unaligned, each takes two
+  constexpr unsigned kMostLoads = kRealigns<typename Operation::Element, Aligned> ? kBatch : kRound;
   if (shape.cluster) return reduce_in_cluster<Operation, Aligned>;
   if (shape.blocks == 1) return reduce_kernel<Operation, Aligned, kBatch, 0>;
   if (shape.blocks > shape.threads) return reduce_kernel<Operation, Aligned, kMostLoads, 2>;

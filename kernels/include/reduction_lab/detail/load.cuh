@@ -49,6 +49,11 @@ Input<Element> divide_input(const Element* elements, std::size_t n, const Shape&
           static_cast<unsigned>(end % shape.block_vectors)};
 }
 
+// At an unaligned address, wide elements are loaded one by one. Narrow ones are cut from the two
+// aligned vectors around them, which takes twice the registers.
+template <typename Element, bool Aligned>
+inline constexpr bool kRealigns = !Aligned && sizeof(Element) < 4;
+
 // The 16 bytes that start `shift` bytes into `low`.
 __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shift) {
   unsigned words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
@@ -59,24 +64,32 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
 }
 
 // Without a branch, so that all of a round's loads are issued before any is waited for.
-__device__ __forceinline__ Vector load_if(bool wanted, const Vector* address) {
-  Vector vector{};
-  if (wanted) vector = __ldg(address);
-  return vector;
+template <bool Streaming, typename Unit>
+__device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address) {
+  Elements<Unit> units{};
+#pragma unroll
+  for (int i = 0; i < kVectorLength<Unit>; ++i) {
+    if (wanted) units.at[i] = Streaming ? __ldcs(address->at + i) : __ldg(address->at + i);
+  }
+  return bit_cast<Vector>(units);
 }
 
 // In each round a thread makes `Loads` loads, a block's width apart. They are joined four at a
 // time, so the order of the operations is the same for any number of loads.
-template <typename Operation, bool Aligned, unsigned Loads>
+// `Streaming` marks the input as the first to leave the cache, so that the workspace stays there.
+template <typename Operation, bool Aligned, unsigned Loads, bool Streaming = false>
 __device__ __forceinline__ typename Operation::Partial fold_share(
     const Input<typename Operation::Element>& input) {
   using Element = typename Operation::Element;
   using Partial = typename Operation::Partial;
+  constexpr bool kRealign = kRealigns<Element, Aligned>;
+  using Unit = std::conditional_t<Aligned || kRealign, Vector, Element>;
   static_assert(Loads % kBatch == 0);
 
   const auto address = reinterpret_cast<std::uintptr_t>(input.elements);
-  const unsigned shift = Aligned ? 0 : address % sizeof(Vector);
-  const Vector* vectors = reinterpret_cast<const Vector*>(address - shift) + input.block_start();
+  const unsigned shift = kRealign ? address % sizeof(Vector) : 0;
+  const auto* vectors =
+      reinterpret_cast<const Elements<Unit>*>(address - shift) + input.block_start();
   asm("" : "+l"(vectors));  // or the compiler works the address out again for every load
   const unsigned begin = input.begin();
   const unsigned end = input.end();
@@ -94,13 +107,13 @@ __device__ __forceinline__ typename Operation::Partial fold_share(
 #pragma unroll
     for (unsigned k = 0; k < Loads; ++k, index += blockDim.x) {
       inside[k] = index < end && (k > 0 || index >= begin);
-      low[k] = load_if(inside[k], vectors + index);
-      if constexpr (!Aligned) high[k] = load_if(inside[k], vectors + index + 1);
+      low[k] = load_if<Streaming>(inside[k], vectors + index);
+      if constexpr (kRealign) high[k] = load_if<Streaming>(inside[k], vectors + index + 1);
     }
     Partial partials[Loads];
 #pragma unroll
     for (unsigned k = 0; k < Loads; ++k) {
-      if constexpr (!Aligned) low[k] = realign(low[k], high[k], shift);
+      if constexpr (kRealign) low[k] = realign(low[k], high[k], shift);
       const Partial partial = Operation::of_vector(low[k]);
       partials[k] = inside[k] ? partial : Operation::identity();
     }

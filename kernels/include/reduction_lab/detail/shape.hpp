@@ -7,12 +7,13 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kWarp = 32;
-inline constexpr unsigned kLeastThreads = 128;  // two levels of groups then reach kMostBlocks
+inline constexpr unsigned kLeastThreads = 128;
 inline constexpr unsigned kMostThreads = 1024;
-inline constexpr unsigned kMostBlocks = 16384;
+inline constexpr unsigned kMostBlocks = 32768;
 inline constexpr unsigned kMostClusterBlocks = 8;  // the largest that every card must launch
 inline constexpr int kClusterArchitecture = 90;
-inline constexpr unsigned kBatch = 4;  // 16-byte loads in flight in a thread, or twice as many
+inline constexpr unsigned kBatch = 4;  // a thread's 16-byte loads in flight in a small call
+inline constexpr unsigned kRound = 2 * kBatch;  // and in a large one
 
 struct Tuning {
   unsigned threads;
@@ -32,9 +33,10 @@ inline constexpr TuningRow kTuningTable[] = {
 
 constexpr bool is_valid(Tuning tuning) {
   const bool power_of_two = (tuning.threads & (tuning.threads - 1)) == 0;
+  const unsigned in_two_levels = std::min(tuning.threads * tuning.threads, kMostBlocks);
   return power_of_two && tuning.threads >= kLeastThreads && tuning.threads <= kMostThreads &&
          tuning.most_blocks >= 1 &&
-         tuning.most_blocks <= (tuning.cluster ? kMostClusterBlocks : kMostBlocks);
+         tuning.most_blocks <= (tuning.cluster ? kMostClusterBlocks : in_two_levels);
 }
 
 constexpr bool is_valid_table() {
@@ -71,9 +73,11 @@ constexpr Shape shape_for(Tuning tuning, std::size_t bytes) {
   const auto divide_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
   const std::size_t units =
       std::max<std::size_t>(1, divide_up(bytes, std::size_t{tuning.threads} * 16));
+  std::size_t share = divide_up(units, tuning.most_blocks);
+  // In a grid of several groups, less than a round of loads does not pay for a block's joining.
+  if (divide_up(units, share) > tuning.threads) share = std::max<std::size_t>(share, kRound);
   // A block counts its vectors in 31 bits, whatever the table asks for.
-  const std::size_t share =
-      std::min<std::size_t>(divide_up(units, tuning.most_blocks), (1U << 30) / tuning.threads);
+  share = std::min<std::size_t>(share, (1U << 30) / tuning.threads);
   const auto blocks = static_cast<unsigned>(divide_up(units, share));
   const bool cluster = tuning.cluster && blocks > 1 && blocks <= kMostClusterBlocks;
   return {tuning.threads, blocks, static_cast<unsigned>(share * tuning.threads), cluster};

@@ -57,21 +57,21 @@ __device__ __forceinline__ Slot load_slot(const Slot* slot) {
 #undef REDUCTION_LAB_RELAXED
 
 template <typename Value>
-__device__ __forceinline__ void send(Slot* slot, Value value) {
+__device__ __forceinline__ Slot seal(Value value) {
   Word bits = 0;
   memcpy(&bits, &value, sizeof(value));
-  store_slot(slot, {bits, bits ^ kSeal});
+  return {bits, bits ^ kSeal};
 }
 
+// `found` is what an earlier look at the slot gave, if there was one.
 template <typename Value>
-__device__ __forceinline__ Value receive(Slot* slot) {
-  Slot found;
+__device__ __forceinline__ Value receive(Slot* slot, Slot found) {
   unsigned polls = 0;
 #pragma unroll 1
-  do {
+  while ((found.bits ^ found.sealed_bits) != kSeal) {
     if (++polls == kMostPolls) __trap();
     found = load_slot(slot);
-  } while ((found.bits ^ found.sealed_bits) != kSeal);
+  }
   store_slot(slot, {});
   Value value;
   memcpy(&value, &found.bits, sizeof(value));
@@ -110,11 +110,11 @@ inline __device__ __noinline__ Word retake_ticket(Word* ticket, Word found) {
 // matter which block that is.
 template <typename Operation, typename OnLast>
 __device__ __forceinline__ bool gather(typename Operation::Total& total, Slot* slots, Word* ticket,
-                                       Word found, unsigned member, unsigned members,
+                                       Word found, unsigned member, unsigned members, Slot seen,
                                        OnLast on_last) {
   bool last = false;
   if (threadIdx.x == 0) {
-    send(slots + member, total);
+    store_slot(slots + member, seal(total));
     if (__builtin_expect(!is_count(found), false)) found = retake_ticket(ticket, found);
     last = static_cast<unsigned>(found * kTicketStepInverse) == members - 1;
     if (last) atomicExch(ticket, 0);
@@ -122,7 +122,7 @@ __device__ __forceinline__ bool gather(typename Operation::Total& total, Slot* s
   if (!__syncthreads_or(last)) return false;
   on_last();
   total = Operation::identity();
-  if (threadIdx.x < members) total = receive<typename Operation::Total>(slots + threadIdx.x);
+  if (threadIdx.x < members) total = receive<typename Operation::Total>(slots + threadIdx.x, seen);
   total = join_block<Operation>(total);
   return true;
 }
@@ -136,6 +136,10 @@ __device__ __forceinline__ unsigned group_of(unsigned block) {
 template <int Levels>
 __device__ __forceinline__ Word take_first_ticket(Workspace* workspace) {
   if constexpr (Levels == 0) return 0;
+  if (Levels == 2 && threadIdx.x == 0) {
+    // A slot is half a sector, so reading one that was stored outside the cache waits for memory.
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(workspace->slots + blockIdx.x));
+  }
   return take_ticket(Levels == 1 ? &workspace->top_ticket
                                  : workspace->tickets + group_of(blockIdx.x));
 }
@@ -149,19 +153,28 @@ __device__ __forceinline__ bool join_grid(typename Operation::Partial& partial,
     typename Operation::Total total = partial;
     unsigned member = blockIdx.x;
     unsigned members = gridDim.x;
+    Slot seen{};
     if constexpr (Levels == 2) {
       const unsigned first = member & ~(blockDim.x - 1);
-      const auto take_top_ticket = [&] { found = take_ticket(&workspace->top_ticket); };
+      const unsigned groups = group_of(members - 1) + 1;
+      // The other groups have mostly finished, so their totals are read while this one's arrive.
+      const auto look_ahead = [&] {
+        found = take_ticket(&workspace->top_ticket);
+        if (threadIdx.x < groups) seen = load_slot(workspace->top_slots + threadIdx.x);
+      };
       if (!gather<Operation>(total, workspace->slots + first, workspace->tickets + group_of(member),
-                             found, member - first, min(members - first, blockDim.x),
-                             take_top_ticket)) {
+                             found, member - first, min(members - first, blockDim.x), {},
+                             look_ahead)) {
         return false;
       }
       member = group_of(member);
-      members = group_of(members - 1) + 1;
+      members = groups;
+      // What the first thread will store: other lanes may hold a NaN with another payload.
+      const Slot own = seal(__shfl_sync(kAllLanes, total, 0));
+      if (threadIdx.x == member) seen = own;
     }
     if (!gather<Operation>(total, workspace->top_slots, &workspace->top_ticket, found, member,
-                           members, [] {}))
+                           members, seen, [] {}))
       return false;
     partial = static_cast<typename Operation::Partial>(total);
   }
