@@ -39,7 +39,7 @@ cases:
   - {kernel: tuned, params: {cluster: 0}, bytes: *middle}
   - {kernel: tuned, params: {threads: 256, blocks: 1024, cluster: 0}}
   - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB]}
-  - {kernel: tuned_no_hints, bytes: 1 GiB}
+  - {kernel: tuned_no_prefetch, bytes: 1 GiB}
 
   # The settings of other people's figures.
   - {kernel: cub, dtype: i32, n: [2^16, 2^20, 2^24, 2^28], cccl: newest, eviction: write}
@@ -88,6 +88,7 @@ numbers:
   over-atomic: {effect: geomean(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   least-over-atomic: {effect: least(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
+  least-warm: {effect: least(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
   sample: {effect: geomean(cub.time / tuned.time), at: {protocol: sample}, across: [bytes]}
   unsearched:
     effect: geomean(cub.time / tuned.time)
@@ -118,8 +119,8 @@ numbers:
     effect: most(ticket.time / tuned.time)
     <<: *against-ticket
     at: {<<: *f32, bytes: [64 KiB, 256 KiB]}
-  cost-of-no-hints-us:
-    effect: tuned_no_hints.time - tuned.time
+  cost-of-no-prefetch-us:
+    effect: tuned_no_prefetch.time - tuned.time
     scale: difference
     at: {<<: *f32, bytes: 1 GiB}
   cost-of-one-shape:

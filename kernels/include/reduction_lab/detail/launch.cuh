@@ -14,9 +14,8 @@ template <typename Operation, bool Aligned, unsigned Loads, int Levels>
 __global__ void __launch_bounds__(kMostThreads, 1)
     reduce_kernel(Input<typename Operation::Element> input, typename Operation::Result* output,
                   Workspace* workspace) {
-  constexpr bool kStreaming = Aligned && Levels == 2;
   const Word ticket = take_first_ticket<Levels>(workspace);
-  auto partial = fold_share<Operation, Aligned, Loads, kStreaming>(input);
+  auto partial = fold_share<Operation, Aligned, Loads>(input);
   if (!join_grid<Operation, Levels>(partial, workspace, ticket) || threadIdx.x > 0) return;
   const bool empty = Levels == 0 && input.edge_elements == 0;
   *output = empty ? Operation::of_nothing() : static_cast<typename Operation::Result>(partial);

@@ -64,20 +64,20 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
 }
 
 // Without a branch, so that all of a round's loads are issued before any is waited for.
-template <bool Streaming, typename Unit>
+// An evict-first hint would save a microsecond on a cold gigabyte, and cost 5% on a warm one.
+template <typename Unit>
 __device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address) {
   Elements<Unit> units{};
 #pragma unroll
   for (int i = 0; i < kVectorLength<Unit>; ++i) {
-    if (wanted) units.at[i] = Streaming ? __ldcs(address->at + i) : __ldg(address->at + i);
+    if (wanted) units.at[i] = __ldg(address->at + i);
   }
   return bit_cast<Vector>(units);
 }
 
 // In each round a thread makes `Loads` loads, a block's width apart. They are joined four at a
 // time, so the order of the operations is the same for any number of loads.
-// `Streaming` marks the input as the first to leave the cache, so that the workspace stays there.
-template <typename Operation, bool Aligned, unsigned Loads, bool Streaming = false>
+template <typename Operation, bool Aligned, unsigned Loads>
 __device__ __forceinline__ typename Operation::Partial fold_share(
     const Input<typename Operation::Element>& input) {
   using Element = typename Operation::Element;
@@ -107,8 +107,8 @@ __device__ __forceinline__ typename Operation::Partial fold_share(
 #pragma unroll
     for (unsigned k = 0; k < Loads; ++k, index += blockDim.x) {
       inside[k] = index < end && (k > 0 || index >= begin);
-      low[k] = load_if<Streaming>(inside[k], vectors + index);
-      if constexpr (kRealign) high[k] = load_if<Streaming>(inside[k], vectors + index + 1);
+      low[k] = load_if(inside[k], vectors + index);
+      if constexpr (kRealign) high[k] = load_if(inside[k], vectors + index + 1);
     }
     Partial partials[Loads];
 #pragma unroll

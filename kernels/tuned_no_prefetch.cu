@@ -1,5 +1,5 @@
-// tuned on a large input, without its two cache hints.
-// Loads are plain, so the input can push the workspace out of L2, and no slot is prefetched.
+// tuned on a large input, without fetching a block's slot into L2 as the block starts.
+// Whoever reads the slot may then have to wait for memory.
 #include "common/tuned_variants.cuh"
 
 namespace lab {
