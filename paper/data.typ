@@ -57,10 +57,22 @@
   text(fill: rgb("#c00000"), body + [ \[The data no longer support this: #why.\]])
 }
 
-// A sentence that needs these verdicts on every card that has one.
-#let finding(verdicts, ids, body) = {
+// A claim's verdicts in words, for where the cards disagree.
+#let tally(id) = {
+  let found = claims.at(id, default: (on: (:))).on.pairs()
+  let said(word) = {
+    let cards = found.filter(((_, own)) => own.verdict == word).map(((gpu, _)) => gpus.at(gpu).name)
+    if word == "holds" [holds] else [is #word]
+    if cards.len() == 1 [ on the #cards.first()] else [ on #cards.len() cards]
+  }
+  found.map(((_, own)) => own.verdict).dedup().map(said).join(", ", last: " and ")
+}
+
+// A sentence that needs these verdicts, of a claim or of one of its checks, on every card that has one.
+#let finding(verdicts, ids, body, check: none) = {
   for id in (ids,).flatten() {
     let found = claims.at(id, default: (on: (:))).on.pairs()
+    if check != none { found = found.map(((gpu, own)) => (gpu, own.checks.at(check))) }
     let measured = found.filter(((_, own)) => own.verdict != "not measured")
     let others = measured.filter(((_, own)) => own.verdict not in (verdicts,).flatten())
     let why = others.map(((gpu, own)) => own.verdict + " on " + gpu).join(", ")

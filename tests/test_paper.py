@@ -52,6 +52,14 @@ def test_a_changed_verdict_flags_its_sentences(data, workspace):
     assert readme.count("no longer support this: modulo-costs") == 1
 
 
+def test_a_sentence_about_one_check_follows_that_check(data, workspace):
+    gpu, found = next(iter(data["studies"]["frontier"]["claims"]["tuned-beats-cub"]["on"].items()))
+    found["checks"][0]["verdict"] = "inconclusive"
+    flags, readme = flagged(data, workspace)
+    assert flags == f"tuned-beats-cub: inconclusive on {gpu}\n"
+    assert readme.count("no longer support this: tuned-beats-cub") == 1
+
+
 def test_a_number_out_of_its_range_flags_its_sentence_and_is_quoted(data, workspace):
     numbers = next(iter(data["studies"]["frontier"]["numbers"].values()))
     numbers["largest-over-cub"] = {"value": 7.77, "text": "7.77"}

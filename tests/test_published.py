@@ -43,6 +43,20 @@ def test_the_operation_counts_are_recomputed(newest, kernel, operations):
     assert result.value(case, "operations") == operations
 
 
+def test_the_time_over_the_floor_is_over_its_faster_shape(newest):
+    for result in (result for result in newest if result.name == "frontier"):
+        large = [c for c in result.times if c.bytes >= 2**30 and c.protocol == "cold"]
+        worst = max(
+            result.times[tuned].mean() / result.times[floor].mean()
+            for tuned in large
+            for floor in large
+            if (tuned.kernel, tuned.variant, floor.kernel) == ("tuned", "", "read_floor")
+            and tuned.bytes == floor.bytes
+        )
+        quoted = claims.estimate(result.study.numbers["percent-over-floor"], result)
+        assert quoted.estimate == pytest.approx(100 * (worst - 1), abs=0.01)
+
+
 def test_no_figure_is_left_over(newest):
     drawn = {figure.file(result.name) for result in newest for figure in result.study.figures}
     assert {path.name for path in ROOT.glob("figures/*.svg")} == drawn

@@ -56,8 +56,8 @@ def _crossing(axis: Grid, ratios: Grid) -> Grid:
 
 AGGREGATES: dict[str, Callable[..., Grid]] = {
     "geomean": _geomean,
-    "least": lambda values: _extreme(values, np.argmin),
-    "most": lambda values: _extreme(values, np.argmax),
+    "least": lambda *values: _extreme(np.hstack(values), np.argmin),
+    "most": lambda *values: _extreme(np.hstack(values), np.argmax),
     "crossing": _crossing,
 }
 

@@ -37,14 +37,17 @@ class Quotes:
         cards = self.studies.get(study, {}).get("numbers", {})
         return _span(own[name] for own in cards.values())
 
-    def needs(self, **claims: list[str]) -> str:
+    def verdicts(self, claim: str, check: int | None = None) -> set[str]:
+        cards = self.claims.get(claim, {}).values()
+        return {(on if check is None else on["checks"][check])["verdict"] for on in cards}
+
+    def needs(self, check: int | None = None, **claims: list[str]) -> str:
         """Nothing, if every card that measured these claims gave the verdict they are under."""
         broken = [
             claim
             for verdict, names in claims.items()
             for claim in names
-            if {on["verdict"] for on in self.claims.get(claim, {}).values()} - {"not measured"}
-            != {verdict}
+            if self.verdicts(claim, check) - {"not measured"} != {verdict}
         ]
         if not broken:
             return ""

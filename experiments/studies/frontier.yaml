@@ -80,8 +80,9 @@ claims:
     at: {protocol: cold, bytes: [1 GiB, *largest]}
     cases: *baselines
     checks:
-      - {effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}
-      - {effect: most(tuned.time / other_floor.time), across: [dtype, op, bytes], at_most: 1.015}
+      - effect: most(tuned.time / floor.time, tuned.time / other_floor.time)
+        across: [dtype, op, bytes]
+        at_most: 1.015
 
 numbers:
   floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
@@ -96,13 +97,13 @@ numbers:
     across: *axes
   best-over-cub: {effect: most(cub.time / tuned.time), at: *f32, across: [bytes]}
   largest-over-cub: {effect: cub.time / tuned.time, at: {<<: *f32, bytes: *largest}}
-  worst-when-tiny: {effect: least(cub.time / tuned.time), at: {bytes: 1000}, across: *axes}
-  percent-over-floor:
-    effect: 100 * (most(tuned.time / floor.time) - 1)
+  percent-over-floor: &over-floor
+    effect: 100 * (most(tuned.time / floor.time, tuned.time / other_floor.time) - 1)
     scale: difference
     at: {protocol: cold, bytes: [1 GiB, *largest]}
     cases: *baselines
     across: [dtype, op, bytes]
+  percent-over-floor-largest: {<<: *over-floor, at: {protocol: cold, bytes: *largest}}
   finish-us: {effect: tuned.time - read_floor.time, scale: difference, at: {<<: *f32, bytes: 4 MiB}}
   peak-share: {effect: tuned.fraction_of_peak, at: {<<: *f32, bytes: *largest}}
   cost-of-two-launches:

@@ -15,13 +15,13 @@
   the reported run, and test each with a controlled ablation on #cards. Where a cause is claimed, we check it
   with hardware counters or the machine code.
   Of the claims, #everywhere("holds") hold#if gpus.len() > 1 [ everywhere], #everywhere("contradicted") are
-  contradicted and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) are left undecided.
+  contradicted and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) are undecided on some card or differ between cards.
   #fails("ladder-total")[The well-known ladder of optimisations, worth
     #p(source: "harris", kernel: "reduce6", field: "published_speedup") times on its own card, is worth
     #n("ladder", "total-filled") times once its grid is mended, and is a loss at the sample's 64 blocks.]
   #holds("modulo-costs", fails("packing-helps")[Its first step pays because it drops a modulo, not
     because it packs the working threads.])
-  #holds("tuned-beats-cub")[We end the ladder with a single-launch reduction that averages
+  #holds("tuned-beats-cub", check: 0)[We end the ladder with a single-launch reduction that averages
     #e("tuned-beats-cub") times the speed of CUB on cold float sums from 4 KiB to 4 GiB,] where a kernel that only reads
   the input averages #n("frontier", "floor-over-cub"). One command rebuilds this paper from the stored
   runs, or repeats the studies on another card.

@@ -3,7 +3,7 @@
 = What to do today
 
 + *Call a library.* #below(number("frontier", "largest-over-cub"), 1.05)[For gigabytes of floats, CUB is
-    already at the memory's limit.] #holds("tuned-beats-cub")[For many reductions of kilobytes to megabytes, a
+    already at the memory's limit.] #holds("tuned-beats-cub", check: 0)[For many reductions of kilobytes to megabytes, a
     single launch such as `tuned`'s is worth having.]
 + *Fill the card, and give each thread many elements.* #holds(("grid-stride-flattens",
     "warp-finish-irrelevant-when-filled"))[Block size and the style of the tree then hardly matter.] Take the

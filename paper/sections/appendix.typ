@@ -7,10 +7,12 @@
 
 = Outside checks
 
-@outside puts other people's timings of current cards beside ours at the same setting and protocol. Across
-models of card only ratios carry over. `figures/literature.csv` has every published figure that we hold.
+@outside puts other people's timings of current cards beside ours at the same setting and protocol, and on the
+same model of card. `figures/literature.csv` has every published figure that we hold.
 
-#let outside = gpu.literature.filter(row => row.source in ("samples", "cccl-9722", "parallel-reductions"))
+#let outside = literature().filter(row => {
+  row.source in ("samples", "cccl-9722", "parallel-reductions") and row.device in row.card
+})
 #let half(rows) = ruled(
   (
     ("source", "kernel", "setting", "theirs", "ours", "unit"),
@@ -30,7 +32,7 @@ models of card only ratios carry over. `figures/literature.csv` has every publis
     half(outside.filter(row => row.source != "samples")),
   ),
   kind: table,
-  caption: [Other people's figures, and ours on the #gpu.name. The samples use 128 threads, and
+  caption: [Other people's figures, and ours. The samples use 128 threads, and
     #cite-as("cccl-9722") evicts by writing.],
 ) <outside>
 

@@ -1,6 +1,7 @@
 #import "../displays.typ": *
 
 #let own = n.with("block_size")
+#let time(block) = c("block_size", "model", "global_sweep block=" + str(block), "µs")
 
 = Block size
 
@@ -12,9 +13,9 @@ blocks have fewer idle steps #cite-as("forum-block").
 and time blocks of 32 to 1024 threads on $2^25$ integers. Two variants move the tree to shared memory, and
 put a grid-stride loop in front of it.
 
-#part[Result] #holds(("smaller-blocks-faster", "active-threads-predict-time"))[The answer holds up. From
-  1024 threads to 128 the gain is #e("smaller-blocks-faster"), where the model gives #own("modelled-gain"),
-  and each size between is within 10% of it] (@block_size-model-table).
+#part[Result] #holds("smaller-blocks-faster")[Smaller blocks are faster. From 1024 threads to 128 the gain is
+  #e("smaller-blocks-faster"),] where the model gives #own("modelled-gain") (@block_size-model-table). The claim
+that it is right within 10% #tally("active-threads-predict-time").
 #holds("shared-beats-global")[Shared memory gains #e("shared-beats-global").]
 #holds("grid-stride-flattens")[The grid-stride loop gains #own("strided-gain") and removes the sensitivity]
 (@block_size-blocks).
@@ -23,7 +24,9 @@ put a grid-stride loop in front of it.
   until the time meets that of an empty kernel on the same grid.]))
 
 #part[Cause] Occupancy is nearly constant from 64 threads up, while a larger block adds steps that all its
-warps must sit through. #above(number("block_size", "floor-share-32"), 0.8)[The model's reasoning stops at
+warps must sit through. The model leaves out memory, which bears on small blocks and hardly on large ones: over
+the cards, 128 threads take #time(128) µs and 1024 take #time(1024).
+#above(number("block_size", "floor-share-32"), 0.8)[The model's reasoning stops at
   the smallest blocks. At 32 threads an empty kernel takes #own("floor-share-32") of the time, so any
   agreement there is chance.]
 

@@ -20,24 +20,25 @@ Each partial sum is stored with a seal that shows it has arrived, so no fence is
 order of additions follows the element's index, and the bits do not depend on the array's address.
 
 #part[Experiment] `cub` is `DeviceReduce` with its storage allocated beforehand. `read_floor` is the fastest
-kernel we found that only reads. The shapes were searched in an earlier, separate run.
+kernel we found that only reads; from 1 GiB we time two shapes of it and judge by the faster. The library's
+shapes were searched in an earlier, separate run.
 
-#part[Result] #holds("tuned-beats-cub")[For float sums `tuned` averages #e("tuned-beats-cub") times the
-  toolkit's CUB and #e("tuned-beats-cub", check: 1) times the newest] (@frontier-speedup).
-#below(effect("tuned-beats-cub"), 1.3)[That is short of our aim, which leaves little room: the floor itself
+#part[Result] #holds("tuned-beats-cub", check: 0)[For float sums `tuned` averages #e("tuned-beats-cub") times the
+  toolkit's CUB] and #e("tuned-beats-cub", check: 1) times the newest (@frontier-speedup). The claim, that both
+intervals clear 1.18, #tally("tuned-beats-cub").
+#below(effect("tuned-beats-cub"), 1.3)[The mean is short of our aim, which leaves little room: the floor itself
   averages #own("floor-over-cub").] The lead peaks at #own("best-over-cub"), and is
 #own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
-bandwidth. The mean is #own("warm") warm and #own("sample") under _sample_ (@frontier-protocols). Over CUB's
-non-repeatable atomic mode it is #own("over-atomic"), and #own("least-over-atomic") at the worst size. #holds("tuned-beats-cub-for-all-types")[The worst type and operation averages
-  #e("tuned-beats-cub-for-all-types")] (@frontier-types). #holds("tuned-reaches-the-floor")[From 1 GiB no type is more than
-  #own("percent-over-floor")% above the floor.] At odd sizes and addresses, which the search never saw, the
-mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given(
-  found("worst-when-tiny").map(one => one.value) == effect("tuned-never-slower").map(one => one.value),
-  "the worst case is not at 1000 bytes",
-)[The worst case of all is #e("tuned-never-slower"), at 1000 bytes, where both take one launch of one block.
-  Its interval spans our threshold, so that claim is not established.])
+bandwidth. The mean is #own("warm") warm (#own("least-warm") at the worst size) and #own("sample") under _sample_
+(@frontier-protocols). Over CUB's non-repeatable atomic mode it is #own("over-atomic"), and
+#own("least-over-atomic") at the worst size. #holds("tuned-beats-cub-for-all-types")[The worst type and operation
+  averages #e("tuned-beats-cub-for-all-types")] (@frontier-types). At odd sizes and addresses, which the search
+never saw, the mean is #own("unsearched"). #holds("tuned-never-slower")[The worst cold case of all is
+  #e("tuned-never-slower").] #finding(("inconclusive", "contradicted"), "tuned-reaches-the-floor")[Our target of
+  1.5% over the floor is not met.] From 1 GiB the slowest type is #own("percent-over-floor")%
+above it, and #own("percent-over-floor-largest")% at the largest size. That claim #tally("tuned-reaches-the-floor").
 
-#plot("frontier", "speedup", holds("tuned-beats-cub")[Most at middle sizes, where CUB takes two launches.
+#plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Most at middle sizes, where CUB takes two launches.
   At large sizes the memory bus limits every kernel alike.])
 
 #plot("frontier", "protocols", above(found("warm") + found("sample"), 1.12)[Yes. Thrust, which allocates and
@@ -50,11 +51,13 @@ mean is #own("unsearched"). #finding("inconclusive", "tuned-never-slower", given
   single launch is most of the gain: from 1 to 16 MiB a second one multiplies the time by
   #own("cost-of-two-launches").] The usual fenced ticket costs #own("cost-of-fence"), and an unfenced ticket
 taken after the loads #own("cost-of-late-ticket"). #above(found("cost-of-bulk"), 1.03)[Our one kernel with bulk asynchronous copies took
-  #own("cost-of-bulk") times as long as plain loads at those sizes, and #own("cost-of-bulk-large") at 64 MiB.] Going without the cluster costs up to #own("cost-of-no-cluster"), and one shape for all sizes
+  #own("cost-of-bulk") times as long as plain loads at those sizes, and #own("cost-of-bulk-large") at 64 MiB.] The same shape with no cluster costs up to #own("cost-of-no-cluster"), and one shape for all sizes
   #own("cost-of-one-shape"). #below(found("cost-of-packing"), 1)[Packing the sum and the arrival count into one
   atomic takes #own("cost-of-packing") of the time,] but only integers whose sum leaves room in the word can
 do it repeatably, and the library does not. At 4 MiB, #own("finish-us") µs over the floor remains, which is
-the joining of threads and blocks.
+the joining of threads and blocks. A gigabyte takes two levels of joining, whose cost faster memory does not
+shrink. #within(found("cost-of-no-prefetch-us"), -1, 1)[There each block prefetches its place in the workspace;
+  without that the time changes by #own("cost-of-no-prefetch-us") µs, no more than it scatters.]
 
 #plot("frontier", "ideas", above(found("cost-of-two-launches"), 1.2)[From the finish. With a second launch
   the same loads are little faster than CUB.])

@@ -24,7 +24,8 @@ the sample's cap of 64 blocks and at a grid that fills the card. #if gaps != () 
 #part[Result] #holds(("ladder-step-1", "ladder-step-2", "ladder-step-3"))[The first three steps still
   pay, by #e("ladder-step-1"), #e("ladder-step-2") and #e("ladder-step-3") times.]
 #below(effect("ladder-step-4") + effect("ladder-step-5"), 1.1)[The next two give only
-  #e("ladder-step-4") and #e("ladder-step-5").]
+  #e("ladder-step-4") and #e("ladder-step-5"),] near our threshold of 3%: the fourth
+#tally("ladder-step-4"), and the fifth #tally("ladder-step-5").
 #fails(("ladder-step-6", "ladder-total"))[The last, at 64 blocks, runs at #e("ladder-step-6") of the
   speed of the one before, and leaves the whole ladder at #e("ladder-total") of where it began]
 (@ladder-steps). #above(number("ladder", "step-6-filled"), 1.03)[With a full grid that step gains

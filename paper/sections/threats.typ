@@ -15,17 +15,19 @@ a change of hardware from a change of compiler.
 
 #part[Fidelity] Our kernels follow descriptions. Some sources omit the type or the block size, three have no
 known address, and Harris's figures come from transcriptions. NVIDIA's binaries give an outside check of the
-ladder, and two public benchmarks give one of our CUB baseline (@outside). At small sizes our CUB times are well
-above those of #cite-as("cccl-9722"), taken on another card. Ours also widens integer sums to 64 bits. We have not
-isolated the cause; every ratio that we report is within one run.
+ladder, and two public benchmarks give one of our CUB baseline (@outside). They agree at a gigabyte,
+but at small sizes our CUB times are well above those of #cite-as("cccl-9722"), even on the same model of card. Its
+harness differs, and we widen integer sums to 64 bits. We have not isolated the cause. A cost common to all kernels would make
+our speed-ups too small, and one peculiar to CUB too large.
 
-#part[Statistics] Each run is of one physical card on one day, and its intervals do not cover differences
-between machines. They are not corrected for multiple comparisons. A worst case is picked by its mean from many
+#part[Statistics] Each run is of one physical card on one day, and a model's runs may be of different ones. At large
+sizes two cards of a model can differ by as much as our lead over CUB. Intervals do not cover that, and are not
+corrected for multiple comparisons. A worst case is picked by its mean from many
 noisy points, which makes it look worse than it is. Counters are taken once. Times of a few microseconds
 include the cost of the events, which pulls their ratios towards 1.
 
-#part[Our own interest] We wrote and tuned the kernel that wins. Its shapes were searched on Hopper cards, at
-sizes that include the headline's; CUB is as shipped, and is far more general. A mean over sizes weights 4 KiB
+#part[Our own interest] We wrote and tuned the kernel that wins. Its shapes were searched on Hopper cards,
+between the headline's sizes, and its code was revised after earlier runs of the same study; CUB is as shipped, and is far more general. A mean over sizes weights 4 KiB
 as it does 4 GiB, and most of the lead is a few microseconds a call. Our floor is the best that we found, not a
 proven bound.
 
