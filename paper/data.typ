@@ -16,10 +16,11 @@
   box(shown.replace(regex("(^| )-"), sign => sign.captures.at(0) + "−"))
 }
 
+// A claim's outcome by card, empty if no run has the claim.
+#let outcomes(id) = claims.at(id, default: (on: (:))).on
+
 // Each of these gives one {value, text} a card.
-#let effect(id, check: 0) = {
-  claims.at(id, default: (on: (:))).on.values().map(found => found.checks.at(check))
-}
+#let effect(id, check: 0) = outcomes(id).values().map(found => found.checks.at(check))
 #let number(study, name) = {
   studies.at(study, default: (numbers: (:))).numbers.values().map(own => own.at(name))
 }
@@ -59,7 +60,7 @@
 
 // A claim's verdicts in words, for where the cards disagree.
 #let tally(id) = {
-  let found = claims.at(id, default: (on: (:))).on.pairs()
+  let found = outcomes(id).pairs()
   let said(word) = {
     let cards = found.filter(((_, own)) => own.verdict == word).map(((gpu, _)) => gpus.at(gpu).name)
     if word == "holds" [holds] else [is #word]
@@ -71,7 +72,7 @@
 // A sentence that needs these verdicts, of a claim or of one of its checks, on every card that has one.
 #let finding(verdicts, ids, body, check: none) = {
   for id in (ids,).flatten() {
-    let found = claims.at(id, default: (on: (:))).on.pairs()
+    let found = outcomes(id).pairs()
     if check != none { found = found.map(((gpu, own)) => (gpu, own.checks.at(check))) }
     let measured = found.filter(((_, own)) => own.verdict != "not measured")
     let others = measured.filter(((_, own)) => own.verdict not in (verdicts,).flatten())
