@@ -11,8 +11,8 @@ __global__ void __launch_bounds__(1024, 1)
   if (threadIdx.x == 0) {
     plain_sums(workspace)[blockIdx.x] = total;
     __threadfence();
-    last = atomicInc(reinterpret_cast<unsigned*>(&workspace->top_ticket), gridDim.x - 1) ==
-           gridDim.x - 1;
+    last =
+        atomicInc(reinterpret_cast<unsigned*>(workspace->tickets), gridDim.x - 1) == gridDim.x - 1;
     if (last) __threadfence();
   }
   __syncthreads();

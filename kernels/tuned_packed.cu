@@ -10,7 +10,7 @@ constexpr unsigned kCountBits = 16;
 __global__ void __launch_bounds__(1024, 1)
     reduce(library::Input<std::uint8_t> input, std::uint64_t* output,
            library::Workspace* workspace) {
-  library::Word* word = &workspace->top_ticket;
+  library::Word* word = workspace->tickets;
   if (threadIdx.x == 0) asm volatile("prefetch.global.L2 [%0];" ::"l"(word));
   const library::Word mine =
       (library::join_block<Bytes>(thread_share<Bytes>(input)) << kCountBits) + 1;

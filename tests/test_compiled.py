@@ -158,3 +158,33 @@ def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, comp
     assert {(found["fences"], found["spill_instructions"]) for found in kernels.values()} == {
         (0, 0)
     }
+
+
+def waits_before_last_load(body):
+    """Whether the code waits for memory while it still has input loads to issue.
+
+    An instruction's second word names the scoreboard that its result sets, and those it waits for.
+    """
+    found = re.findall(r"\*/\s+(?:@!?\w+\s+)?([\w.]+)[^;\n]*;.*\n\s+/\* 0x(\w{16})", body)
+    loads = [at for at, (op, _) in enumerate(found) if re.match(r"LDG.*CONSTANT", op)]
+    pending = 0
+    for at, (op, word) in enumerate(found[: max(loads, default=0) + 1]):
+        control = int(word, 16) >> 41
+        if pending & (control >> 11):
+            return True
+        if at in loads or op.startswith("ATOMG"):
+            pending |= 1 << (control >> 5 & 7)
+    return False
+
+
+@pytest.mark.skipif(ARCHITECTURE != 90, reason="the library's code is tuned for sm_90")
+def test_the_library_issues_its_loads_before_it_waits_for_any(facts, built, compiler):
+    def waiting(kernel):
+        facts(kernel, "[Rr]educe")
+        listing = code.disassemble(built.module(Module(kernel)), compiler)
+        parts = re.split(r"Function : (\S+)", listing)
+        bodies = zip(parts[1::2], parts[2::2], strict=True)
+        return [name for name, body in bodies if waits_before_last_load(body)]
+
+    assert waiting("tuned") == []
+    assert waiting("cub")  # it loads in several loops, which shows that a wait is seen

@@ -39,7 +39,10 @@ cases:
   - {kernel: tuned, params: {cluster: 0}, bytes: *middle}
   - {kernel: tuned, params: {threads: 256, blocks: 1024, cluster: 0}}
   - {kernel: tuned_packed, dtype: u8, bytes: [1 MiB, 16 MiB]}
-  - {kernel: tuned_no_prefetch, bytes: 1 GiB}
+  - kernel: tuned_one_policy
+    params: {evict_first: [0, 1]}
+    protocol: [cold, warm]
+    bytes: [1 GiB, *largest]
 
   # The settings of other people's figures.
   - {kernel: cub, dtype: i32, n: [2^16, 2^20, 2^24, 2^28], cccl: newest, eviction: write}
@@ -120,10 +123,16 @@ numbers:
     effect: most(ticket.time / tuned.time)
     <<: *against-ticket
     at: {<<: *f32, bytes: [64 KiB, 256 KiB]}
-  cost-of-no-prefetch-us:
-    effect: tuned_no_prefetch.time - tuned.time
+  cost-of-no-marks-us:
+    effect: unmarked.time - tuned.time
     scale: difference
-    at: {<<: *f32, bytes: 1 GiB}
+    at: {<<: *f32, bytes: *largest}
+    cases: {unmarked: {kernel: tuned_one_policy, evict_first: 0}}
+  cost-of-all-marks-us:
+    effect: marked.time - tuned.time
+    scale: difference
+    at: {<<: *f32, protocol: warm, bytes: 1 GiB}
+    cases: {marked: {kernel: tuned_one_policy, evict_first: 1}}
   cost-of-one-shape:
     effect: geomean(fixed.time / tuned.time)
     at: *f32

@@ -71,7 +71,7 @@ __device__ auto thread_share(const library::Input<typename Operation::Element>& 
 
 // For the finishes that keep plain sums in the workspace.
 __host__ __device__ inline float* plain_sums(library::Workspace* workspace) {
-  return reinterpret_cast<float*>(workspace->slots);
+  return reinterpret_cast<float*>(workspace->of_blocks);
 }
 
 __device__ inline float join_plain_sums(library::Workspace* workspace, unsigned count) {

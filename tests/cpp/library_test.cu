@@ -224,6 +224,25 @@ TEST_F(Large, IsRightEitherSideOfEveryTuningBoundary) {
   }
 }
 
+TEST_F(Large, IsRightWithFullAndNearlyEmptyGroupsAndLeavesTheWorkspaceZeroed) {
+  constexpr std::size_t kBlockBytes = kManyGroups.threads * detail::kRound * sizeof(uint4);
+  const lab::Memory input = lab::allocate(kManyGroups.most_blocks * kBlockBytes);
+  const lab::Memory workspace = lab::allocate(kBytes);
+  const lab::Memory output = lab::allocate(8);
+  check(cudaMemset(input.get(), 3, kManyGroups.most_blocks * kBlockBytes));
+  check(cudaMemset(workspace.get(), 0, kBytes));
+  for (const unsigned blocks : {129, 255, 256, 257, 16383, 16384}) {
+    const std::size_t n = blocks * kBlockBytes;
+    ASSERT_EQ(detail::shape_for(kManyGroups, n).blocks, blocks);
+    check(detail::launch<detail::Sum<std::uint8_t>>(
+        kManyGroups, workspace.get(), static_cast<std::uint8_t*>(input.get()),
+        static_cast<std::uint64_t*>(output.get()), n, nullptr));
+    EXPECT_EQ(lab::read_back<std::uint64_t>(output.get()), 3 * n);
+    const auto left = lab::read_back<std::array<char, kBytes>>(workspace.get());
+    EXPECT_EQ(std::count(left.begin(), left.end(), 0), kBytes) << blocks;
+  }
+}
+
 TEST_F(Large, CountsPast32Bits) {
   constexpr std::size_t kN = (std::size_t{1} << 32) + 77;
   if (!has_free_memory(kN)) GTEST_SKIP() << "needs 4.5 GiB of device memory";

@@ -56,11 +56,11 @@ def facts_of_module(module: Path, toolchain: Toolchain | None) -> dict[str, dict
     """By mangled name. Kept beside the module, which several studies may share."""
     kept = module.with_suffix(f".{digest(module.read_bytes() + Path(__file__).read_bytes())}.json")
     if not kept.exists():
-        write_atomically(kept, json.dumps(read_listing(_disassemble(module, toolchain))))
+        write_atomically(kept, json.dumps(read_listing(disassemble(module, toolchain))))
     return dict(json.loads(kept.read_text()))
 
 
-def _disassemble(module: Path, toolchain: Toolchain | None) -> str:
+def disassemble(module: Path, toolchain: Toolchain | None) -> str:
     cuobjdump = require_tool("cuobjdump", toolchain, "nvidia-cuda-cuobjdump from PyPI")
     nvdisasm = require_tool("nvdisasm", toolchain, "nvidia-cuda-nvdisasm from PyPI")
     done = subprocess.run(

@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(kMostThreads, 1)
     reduce_kernel(Input<typename Operation::Element> input, typename Operation::Result* output,
                   Workspace* workspace) {
   const Word ticket = take_first_ticket<Levels>(workspace);
-  auto partial = fold_share<Operation, Aligned, Loads>(input);
+  const auto load = load_from<(Aligned && Levels == 2)>(input.block_start());
+  auto partial = fold_share<Operation, Aligned, Loads>(input, load);
   if (!join_grid<Operation, Levels>(partial, workspace, ticket) || threadIdx.x > 0) return;
   const bool empty = Levels == 0 && input.edge_elements == 0;
   *output = empty ? Operation::of_nothing() : static_cast<typename Operation::Result>(partial);

@@ -4,7 +4,7 @@
 // the order of the operations, and with it the result's bits, follows the index alone.
 #pragma once
 
-#include <reduction_lab/detail/operations.cuh>
+#include <reduction_lab/detail/cache.cuh>
 #include <reduction_lab/detail/shape.hpp>
 
 namespace reduction_lab::detail {
@@ -64,22 +64,32 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
 }
 
 // Without a branch, so that all of a round's loads are issued before any is waited for.
-// An evict-first hint would save a microsecond on a cold gigabyte, and cost 5% on a warm one.
-template <typename Unit>
-__device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address) {
+template <typename Unit, typename Load>
+__device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address, Load load) {
   Elements<Unit> units{};
 #pragma unroll
   for (int i = 0; i < kVectorLength<Unit>; ++i) {
-    if (wanted) units.at[i] = __ldg(address->at + i);
+    if (wanted) units.at[i] = load(address->at + i);
   }
   return bit_cast<Vector>(units);
 }
 
+// Or the compiler widens an integer as soon as it is loaded, and waits for it before other loads.
+template <typename Element>
+__device__ __forceinline__ Element not_before_here(Element element) {
+  if constexpr (std::is_integral_v<Element> && sizeof(Element) <= sizeof(unsigned)) {
+    auto bits = static_cast<unsigned>(element);
+    asm volatile("" : "+r"(bits));
+    return static_cast<Element>(bits);
+  }
+  return element;
+}
+
 // In each round a thread makes `Loads` loads, a block's width apart. They are joined four at a
 // time, so the order of the operations is the same for any number of loads.
-template <typename Operation, bool Aligned, unsigned Loads>
+template <typename Operation, bool Aligned, unsigned Loads, typename Load = PlainLoad>
 __device__ __forceinline__ typename Operation::Partial fold_share(
-    const Input<typename Operation::Element>& input) {
+    const Input<typename Operation::Element>& input, Load load = {}) {
   using Element = typename Operation::Element;
   using Partial = typename Operation::Partial;
   constexpr bool kRealign = kRealigns<Element, Aligned>;
@@ -107,8 +117,8 @@ __device__ __forceinline__ typename Operation::Partial fold_share(
 #pragma unroll
     for (unsigned k = 0; k < Loads; ++k, index += blockDim.x) {
       inside[k] = index < end && (k > 0 || index >= begin);
-      low[k] = load_if(inside[k], vectors + index);
-      if constexpr (kRealign) high[k] = load_if(inside[k], vectors + index + 1);
+      low[k] = load_if(inside[k], vectors + index, load);
+      if constexpr (kRealign) high[k] = load_if(inside[k], vectors + index + 1, load);
     }
     Partial partials[Loads];
 #pragma unroll
@@ -122,6 +132,7 @@ __device__ __forceinline__ typename Operation::Partial fold_share(
       sum = Operation::join(sum, fold<kBatch, Operation>(partials + k));
     }
   } while (index < end);
+  edge = not_before_here(edge);
   return Operation::join(sum, has_edge ? static_cast<Partial>(edge) : Operation::identity());
 }
 

@@ -4,6 +4,9 @@
 // the atomic's latency hides behind the loads. Whoever gets a group's last ticket knows that every
 // other member has started, and may wait for them: CUDA lets a block that has started finish.
 // A stored value carries a seal that proves it is there, so nothing needs ordering.
+//
+// Groups are counted from the grid's end. Each earlier one joins group 0 as one more member, mostly
+// long before it is needed, so only one joining of blocks follows the last load.
 #pragma once
 
 #include <reduction_lab/detail/block.cuh>
@@ -19,6 +22,8 @@ static_assert(kTicketStep * kTicketStepInverse == 1);
 // Over a minute of polling. Counting polls, not time, keeps preemption from tripping it.
 inline constexpr unsigned kMostPolls = 1U << 28;
 
+inline constexpr unsigned kMostGroups = kMostBlocks / kLeastThreads;
+
 struct alignas(16) Slot {
   Word bits;
   Word sealed_bits;
@@ -26,10 +31,9 @@ struct alignas(16) Slot {
 
 // A call leaves every word that it used at zero.
 struct Workspace {
-  alignas(128) Slot top_slots[kMostThreads];
-  Slot slots[kMostBlocks];
-  Word tickets[kMostBlocks / kLeastThreads];
-  Word top_ticket;
+  alignas(128) Word tickets[kMostGroups];
+  Slot of_groups[kMostGroups];
+  Slot of_blocks[kMostBlocks];
 };
 
 #if __CUDA_ARCH__ >= 700
@@ -65,7 +69,7 @@ __device__ __forceinline__ Slot seal(Value value) {
 
 // `found` is what an earlier look at the slot gave, if there was one.
 template <typename Value>
-__device__ __forceinline__ Value receive(Slot* slot, Slot found) {
+__device__ __forceinline__ Value receive(Slot* slot, Slot found = {}) {
   unsigned polls = 0;
 #pragma unroll 1
   while ((found.bits ^ found.sealed_bits) != kSeal) {
@@ -81,10 +85,10 @@ __device__ __forceinline__ Value receive(Slot* slot, Slot found) {
 // Only the first thread takes it. Were the address plainly the same for every lane, the compiler
 // would share one atomic among them and wait for its result on the spot.
 __device__ __forceinline__ Word take_ticket(Word* ticket) {
-  Word found = 0;
+  Word found;
   asm volatile(
       "{ .reg .pred first; setp.eq.u32 first, %1, 0; @first atom.global.add.u64 %0, [%2], %3; }"
-      : "+l"(found)
+      : "=l"(found)
       : "r"(threadIdx.x), "l"(ticket + threadIdx.x), "l"(kTicketStep)
       : "memory");
   return found;
@@ -93,90 +97,74 @@ __device__ __forceinline__ Word take_ticket(Word* ticket) {
 // Tickets count in steps of a large odd number, so what other code left in the workspace does
 // not pass for a count.
 __device__ __forceinline__ bool is_count(Word word) {
-  return word * kTicketStepInverse < kMostThreads;
+  return word * kTicketStepInverse < kMostThreads + kMostGroups;
 }
 
 // Whoever finds such contents starts the count afresh, or joins the one that another has started.
-inline __device__ __noinline__ Word retake_ticket(Word* ticket, Word found) {
-  for (Word expected = found + kTicketStep;; expected = found) {
+// It is not told what was found: the compiler would copy that argument, and wait for it, at once.
+inline __device__ __noinline__ Word retake_ticket(Word* ticket) {
+  for (Word expected = 0, found;; expected = found) {
     found = atomicCAS(ticket, expected, kTicketStep);
     if (found == expected) return 0;
     if (is_count(found)) return atomicAdd(ticket, kTicketStep);
   }
 }
 
-// Called by every thread of a member with the member's total. True in the member that started
-// last, where that becomes the group's. The members are joined by index, so it does not
-// matter which block that is.
-template <typename Operation, typename OnLast>
-__device__ __forceinline__ bool gather(typename Operation::Total& total, Slot* slots, Word* ticket,
-                                       Word found, unsigned member, unsigned members, Slot seen,
-                                       OnLast on_last) {
+// Called by every thread of a member. True in the member that started last.
+__device__ __forceinline__ bool is_last(Word* ticket, Word found, unsigned members) {
   bool last = false;
   if (threadIdx.x == 0) {
-    store_slot(slots + member, seal(total));
-    if (__builtin_expect(!is_count(found), false)) found = retake_ticket(ticket, found);
+    if (__builtin_expect(!is_count(found), false)) found = retake_ticket(ticket);
     last = static_cast<unsigned>(found * kTicketStepInverse) == members - 1;
     if (last) atomicExch(ticket, 0);
   }
-  if (!__syncthreads_or(last)) return false;
-  on_last();
-  total = Operation::identity();
-  if (threadIdx.x < members) total = receive<typename Operation::Total>(slots + threadIdx.x, seen);
-  total = join_block<Operation>(total);
-  return true;
+  return __syncthreads_or(last);
 }
 
-// A block's size is a power of two.
-__device__ __forceinline__ unsigned group_of(unsigned block) {
-  return block >> (31 - __clz(blockDim.x));
+__device__ __forceinline__ unsigned place_of_block() { return gridDim.x - 1 - blockIdx.x; }
+
+// `Levels` is 0 for one block, 1 for one group, and 2 for more. A block's size is a power of two.
+template <int Levels>
+__device__ __forceinline__ unsigned group_of(unsigned place) {
+  return Levels == 2 ? place >> (31 - __clz(blockDim.x)) : 0;
 }
 
-// `Levels` is 0 for one block, 1 for one group, and 2 for more.
 template <int Levels>
 __device__ __forceinline__ Word take_first_ticket(Workspace* workspace) {
   if constexpr (Levels == 0) return 0;
-  if (Levels == 2 && threadIdx.x == 0) {
-    // A slot is half a sector, so reading one that was stored outside the cache waits for memory.
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(workspace->slots + blockIdx.x));
-  }
-  return take_ticket(Levels == 1 ? &workspace->top_ticket
-                                 : workspace->tickets + group_of(blockIdx.x));
+  return take_ticket(workspace->tickets + group_of<Levels>(place_of_block()));
 }
 
 // Called by every thread with its own partial. True in the block where that becomes the grid's.
+// Members are joined by index, so it does not matter which block that is.
 template <typename Operation, int Levels>
 __device__ __forceinline__ bool join_grid(typename Operation::Partial& partial,
                                           Workspace* workspace, Word found) {
+  using Total = typename Operation::Total;
   partial = join_block<Operation>(partial);
   if constexpr (Levels > 0) {
-    typename Operation::Total total = partial;
-    unsigned member = blockIdx.x;
-    unsigned members = gridDim.x;
-    Slot seen{};
-    if constexpr (Levels == 2) {
-      const unsigned first = member & ~(blockDim.x - 1);
-      const unsigned groups = group_of(members - 1) + 1;
-      // The other groups have mostly finished, so their totals are read while this one's arrive.
-      const auto look_ahead = [&] {
-        found = take_ticket(&workspace->top_ticket);
-        if (threadIdx.x < groups) seen = load_slot(workspace->top_slots + threadIdx.x);
-      };
-      if (!gather<Operation>(total, workspace->slots + first, workspace->tickets + group_of(member),
-                             found, member - first, min(members - first, blockDim.x), {},
-                             look_ahead)) {
-        return false;
-      }
-      member = group_of(member);
-      members = groups;
-      // What the first thread will store: other lanes may hold a NaN with another payload.
-      const Slot own = seal(__shfl_sync(kAllLanes, total, 0));
-      if (threadIdx.x == member) seen = own;
+    const unsigned place = place_of_block();
+    if (threadIdx.x == 0) store_slot(workspace->of_blocks + place, seal<Total>(partial));
+    if (const unsigned group = group_of<Levels>(place)) {
+      const unsigned first = group * blockDim.x;
+      const unsigned blocks = min(gridDim.x - first, blockDim.x);
+      if (!is_last(workspace->tickets + group, found, blocks)) return false;
+      found = take_ticket(workspace->tickets);
+      Total total = Operation::identity();
+      if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks + first + threadIdx.x);
+      total = join_block<Operation>(total);
+      if (threadIdx.x == 0) store_slot(workspace->of_groups + group - 1, seal(total));
     }
-    if (!gather<Operation>(total, workspace->top_slots, &workspace->top_ticket, found, member,
-                           members, seen, [] {}))
-      return false;
-    partial = static_cast<typename Operation::Partial>(total);
+    const unsigned blocks = Levels == 2 ? blockDim.x : gridDim.x;
+    const unsigned groups = group_of<Levels>(gridDim.x - 1);
+    if (!is_last(workspace->tickets, found, blocks + groups)) return false;
+    Slot early{};
+    if (threadIdx.x < groups) early = load_slot(workspace->of_groups + threadIdx.x);
+    Total total = Operation::identity();
+    if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks + threadIdx.x);
+    if (threadIdx.x < groups)
+      total = Operation::join(total, receive<Total>(workspace->of_groups + threadIdx.x, early));
+    partial = static_cast<typename Operation::Partial>(join_block<Operation>(total));
   }
   return true;
 }
