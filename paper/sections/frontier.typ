@@ -16,7 +16,9 @@ launch, with 16-byte loads and a shape chosen from a table by size. Small inputs
 sizes one thread-block cluster, joined through distributed shared memory. Beyond that a block takes its
 ticket _as it starts_, so the atomic's latency hides behind the loads. The holder of the last ticket knows
 that all the others have started, and so may wait for them without assuming that any block is resident.
-Each partial sum is stored with a seal that shows it has arrived, so no fence is needed. The
+Each partial sum is stored with a seal that shows it has arrived, so no fence is needed. A large grid
+forms groups, and each early group joins the last as one more member, so only one joining of blocks follows the last load.
+Loads past the first 128 MiB are marked evict-first, to keep them from displacing the partial sums in L2. The
 order of additions follows the element's index, and the bits do not depend on the array's address.
 
 #part[Experiment] `cub` is `DeviceReduce` with its storage allocated beforehand. `read_floor` is the fastest
@@ -34,9 +36,9 @@ bandwidth. The mean is #own("warm") warm (#own("least-warm") at the worst size) 
 #own("least-over-atomic") at the worst size. #holds("tuned-beats-cub-for-all-types")[The worst type and operation
   averages #e("tuned-beats-cub-for-all-types")] (@frontier-types). At odd sizes and addresses, which the search
 never saw, the mean is #own("unsearched"). #holds("tuned-never-slower")[The worst cold case of all is
-  #e("tuned-never-slower").] #finding(("inconclusive", "contradicted"), "tuned-reaches-the-floor")[Our target of
-  1.5% over the floor is not met.] From 1 GiB the slowest type is #own("percent-over-floor")%
-above it, and #own("percent-over-floor-largest")% at the largest size. That claim #tally("tuned-reaches-the-floor").
+  #e("tuned-never-slower").] From 1 GiB the slowest type is #own("percent-over-floor")% above the floor, and
+#own("percent-over-floor-largest")% at the largest size. The claim of 1.5% #tally("tuned-reaches-the-floor").
+#above(found("percent-over-floor"), 0.5)[Our aim of 0.5% is missed.]
 
 #plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Most at middle sizes, where CUB takes two launches.
   At large sizes the memory bus limits every kernel alike.])
@@ -55,9 +57,9 @@ taken after the loads #own("cost-of-late-ticket"). #above(found("cost-of-bulk"),
   #own("cost-of-one-shape"). #below(found("cost-of-packing"), 1)[Packing the sum and the arrival count into one
   atomic takes #own("cost-of-packing") of the time,] but only integers whose sum leaves room in the word can
 do it repeatably, and the library does not. At 4 MiB, #own("finish-us") µs over the floor remains, which is
-the joining of threads and blocks. A gigabyte takes two levels of joining, whose cost faster memory does not
-shrink. #within(found("cost-of-no-prefetch-us"), -1, 1)[There each block prefetches its place in the workspace;
-  without that the time changes by #own("cost-of-no-prefetch-us") µs, no more than it scatters.]
+the joining of threads and blocks. #above(found("cost-of-no-marks-us"), 1)[Without the evict-first marks the largest size takes
+  #own("cost-of-no-marks-us") µs longer.] #above(found("cost-of-all-marks-us"), 1)[Marking the input's start as well
+  costs #own("cost-of-all-marks-us") µs on a warm gigabyte.]
 
 #plot("frontier", "ideas", above(found("cost-of-two-launches"), 1.2)[From the finish. With a second launch
   the same loads are little faster than CUB.])
