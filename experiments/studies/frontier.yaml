@@ -33,6 +33,10 @@ cases:
     bytes: &ragged [1000, 23000, 90008, 333000, 3000008, 50000008, 400000008]
   - {<<: *odd, kernel: cub, cccl: newest}
 
+  # The most that the library reads with no evict-first mark.
+  - &unmarked {kernel: [tuned, cub], bytes: 128 MiB}
+  - {<<: *unmarked, kernel: cub, cccl: newest}
+
   # One idea changed at a time. Finishes are compared with no cluster in the way.
   - kernel: &ablations [tuned_two_launches, tuned_fenced, tuned_late_ticket, tuned_bulk]
     bytes: &middle [64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB]

@@ -13,6 +13,7 @@ struct PlainLoad {
 };
 
 // A vector that is marked evict-first passes through the cache without displacing the workspace.
+// The others get the default policy, evict-unchanged; evict-normal is much slower on some H200s.
 // Before sm_80 there is no such mark.
 struct MarkedLoad {
   std::uint64_t policy = 0;
@@ -21,7 +22,7 @@ struct MarkedLoad {
 #if __CUDA_ARCH__ >= 800
     std::uint64_t first;
     asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
-    asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(policy));
+    asm("createpolicy.fractional.L2::evict_unchanged.b64 %0;" : "=l"(policy));
     if (evict_first) policy = first;
 #endif
   }
