@@ -39,10 +39,6 @@ never saw, the mean is #own("unsearched"). The worst cold case of all is #e("tun
 that its interval clears 0.97 for both CUBs #tally("tuned-never-slower"). From 1 GiB the slowest type is #own("percent-over-floor")% above the floor, and
 #own("percent-over-floor-largest")% at the largest size. The claim of 1.5% #tally("tuned-reaches-the-floor").
 #above(found("percent-over-floor"), 0.5)[Our aim of 0.5% is missed.]
-#if gpus.values().any(gpu => "20261226-044032-26e3" in gpu.runs) [
-  The H200's figures are from a build that gave unmarked loads the evict-normal policy, not the default.
-  That policy is slow on that card, which adds to its time over the floor and to the cost of having no marks.
-]
 
 #plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Most at middle sizes, where CUB takes two launches.
   At large sizes the memory bus limits every kernel alike.])
