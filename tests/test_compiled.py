@@ -76,7 +76,9 @@ def test_the_library_is_clean_under_compute_sanitizer(built, compiler, tool):
     if not program:
         pytest.skip("no compute-sanitizer")
     command = [program, "--tool", tool, "--error-exitcode", "9"]
-    assert passed(built, "library_test", "--gtest_filter=Every*", tool=command) > 30
+    # racecheck takes minutes over the large suite's thousands of calls.
+    suites = "Every*" if tool == "racecheck" else "Every*:Large.*"
+    assert passed(built, "library_test", f"--gtest_filter={suites}", tool=command) > 30
 
 
 @pytest.fixture(scope="session")
