@@ -173,6 +173,12 @@ def test_a_chain_has_one_instruction_for_every_link(facts, unit):
     assert 64 < facts("limit_chain", f"chainILNS_4UnitE{unit}E")["loop_instructions"] <= 68
 
 
+def test_the_diverging_loop_is_the_same_when_its_lanes_agree(facts):
+    split, agreeing = (facts("work_diverging", f"divergingILj{run}E") for run in (1, 32))
+    assert split["loops"] == agreeing["loops"] == 1
+    assert split["loop_instructions"] == agreeing["loop_instructions"]
+
+
 def test_the_phantom_store_is_in_the_code(facts):
     assert facts("work_phantom", "exhibit")["global_stores"] == 1
 

@@ -22,6 +22,7 @@ cases:
   - {kernel: empty, block: 128, grid: [1, 780, 3120, 12480, 42240]}
   - {kernel: empty, block: 128, grid: [1, 780], sms: 30}
   - {kernel: [work_original, work_guarded, work_phantom, work_diverging], sms: *both, counters: true}
+  - {kernel: work_diverging, params: {together: 1}, sms: *both, counters: true}
   - {kernel: wide_loads, dtype: f32, bytes: 1 GiB, block: 256, grid: fill, params: {occupancy: [50, 100]}, sms: *both}
 
 twin: {kernel: work_128x4, grid: 42240}
@@ -121,6 +122,16 @@ claims:
       - {effect: work_32x12.divergent_branches + work_128x4.divergent_branches, at_most: 0}
       - &diverges
         {effect: work_diverging.divergent_branches / work_diverging.grid, at_least: 1, control: true}
+  - id: rare-divergence-is-free
+    source: qa-work
+    found_in: The second answer, on branching.
+    source_card: *gt200
+    says: One divergent branch a block, among so many instructions, does not change the time.
+    cases: {agreeing: {kernel: work_diverging, together: 1}}
+    checks:
+      - {effect: work_diverging.time / agreeing.time, near: 1}
+      - *diverges
+      - {effect: agreeing.divergent_branches, at_most: 0, control: true}
   - id: last-line-diverges
     source: qa-work
     found_in: The first answer's second point.

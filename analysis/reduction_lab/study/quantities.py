@@ -42,7 +42,6 @@ COUNTERS = {
     "multiply_instructions": "smsp__inst_executed_pipe_fmaheavy.sum|"
     "smsp__inst_executed_pipe_fma.sum",
     "special_instructions": "smsp__inst_executed_pipe_xu.sum",
-    "memory_instructions": "smsp__inst_executed_pipe_lsu.sum",
     "barrier_unit_instructions": "smsp__inst_executed_pipe_adu.sum",
     "l1_wavefronts": "l1tex__data_pipe_lsu_wavefronts.sum",
     "global_loads": "smsp__inst_executed_op_global_ld_pred_on_any.sum",
@@ -81,7 +80,6 @@ BUILT_IN = (*DEVICE, *SETTING, *TIMING, *OUTCOME, *STAGE_OF, *DERIVED)
 # A study of the first release may have a parameter with one of these names. There it wins.
 ADDED = (
     "resident_blocks", "alu_instructions", "multiply_instructions", "special_instructions",
-    "memory_instructions", "barrier_unit_instructions", "l1_wavefronts", "global_loads",
-    "shared_loads", "constant_loads", "l2_bytes_written", "divisions", "loads_in_flight",
-    "stall_cycles", "loop_stall_cycles",
+    "barrier_unit_instructions", "l1_wavefronts", "global_loads", "shared_loads", "constant_loads",
+    "l2_bytes_written", "divisions", "loads_in_flight", "stall_cycles", "loop_stall_cycles",
 )  # fmt: skip
