@@ -53,9 +53,10 @@ def test_a_claims_interval_follows_from_the_samples():
         assert (row.ci_low, row.ci_high) == pytest.approx(interval, rel=1e-5)
 
 
-def test_every_published_figure_stands_once_beside_ours():
+@pytest.mark.parametrize("gpu", ["h100-80gb-hbm3", "h200"])
+def test_every_published_figure_stands_once_beside_ours(gpu):
     theirs = pd.read_csv(ROOT / "experiments/literature/numbers.csv")
-    beside = LITERATURE[LITERATURE["gpu"] == "h100-80gb-hbm3"].dropna(subset="ours")
+    beside = LITERATURE[LITERATURE["gpu"] == gpu].dropna(subset="ours")
     assert sorted(beside["published"]) == pytest.approx(sorted(theirs["value"]), rel=1e-5)
 
 

@@ -44,6 +44,8 @@ keeps a running multiple for each term, and a multiply-add for each term. Figure
 #holds(("branches-follow-warps", "loop-does-not-diverge"))[The branches are the loop's,
   #e("branches-follow-warps", check: 1) a warp, and none diverges.] #fails("last-line-diverges")[Nor does the guarded store,] so the
 #asked(metric: "divergent branches") divergent branches reported probably came from elsewhere.
+#holds("rare-divergence-is-free", holds-at-scale("rare-divergence-is-free")[They would not matter: a loop that diverges once
+  a block takes #e("rare-divergence-is-free") times as long as one that does not.])
 
 #let per-us(kernel) = {
   let of(metric) = published(source: "qa-work", kernel: kernel, metric: metric).first().value
