@@ -17,7 +17,8 @@ from reduction_lab.study import kernel_files
 
 BY_ARCHITECTURE = r"__CUDA_ARCH__|\basm\b|require_architecture|cooperative_groups"
 BY_TOOLKIT = r"<cub/|<thrust/"
-ONE_TYPE = {"cub": Module("cub", ("-DONLY_TYPES=OnlyF32",))}  # the other eight are CUB's own code
+# The other types are CUB's own code.
+ONE_TYPE = {k: Module(k, ("-DONLY_TYPES=OnlyF32",)) for k in kernel_files.in_cuda() if "cub" in k}
 
 
 def can_differ(build: Build, module: Module) -> bool:
@@ -36,7 +37,7 @@ def compile_device_code(build: Build, module: Module, source: Path | None = None
 
 def compile_for(architecture: int, every: bool) -> None:
     build = Build(toolchain.find_toolchain(None, architecture), architecture)
-    modules = [Module(kernel) for kernel in kernel_files.by_name()]
+    modules = [Module(kernel) for kernel in kernel_files.in_cuda()]
     cores = len(os.sched_getaffinity(0))
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
         if every:
@@ -44,7 +45,7 @@ def compile_for(architecture: int, every: bool) -> None:
             list(pool.map(build.compile, modules))
         else:
             modules = [ONE_TYPE.get(m.kernel, m) for m in modules if can_differ(build, m)]
-            for source in dependencies.HARNESS.glob("*.cu"):
+            for source in dependencies.HARNESS.rglob("*.cu"):
                 compile_device_code(build, modules[0], source)
             list(pool.map(functools.partial(compile_device_code, build), modules))
     progress(

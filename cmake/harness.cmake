@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 find_package(benchmark 1.7.1 QUIET)
 if(NOT benchmark_FOUND)
   include(FetchContent)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(BENCHMARK_ENABLE_TESTING OFF)
   set(BENCHMARK_ENABLE_INSTALL OFF)
   set(BENCHMARK_ENABLE_WERROR OFF)
@@ -30,9 +31,11 @@ endif()
 find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 
 set(harness "${PROJECT_SOURCE_DIR}/experiments/harness")
-file(GLOB harness_sources CONFIGURE_DEPENDS "${harness}/*.cpp" "${harness}/*.cu")
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS "${harness}/*.cpp" "${harness}/*.cu")
 list(REMOVE_ITEM harness_sources "${harness}/main.cpp")
-add_library(lab_harness STATIC ${harness_sources})
+# Objects and no archive, from which the linker would leave out the tasks: nothing names them.
+add_library(lab_harness OBJECT ${harness_sources})
+set_target_properties(lab_harness PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(lab_harness PUBLIC "${PROJECT_SOURCE_DIR}/experiments")
 target_include_directories(lab_harness SYSTEM PRIVATE "${JSON_INCLUDE}")
 target_compile_options(lab_harness PUBLIC
@@ -41,5 +44,21 @@ target_compile_options(lab_harness PUBLIC
 target_link_libraries(lab_harness PUBLIC
   CUDA::cudart benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS})
 
+# Without CUPTI, cases under the protocol `traced` are skipped.
+set(cupti_roots "${CUDAToolkit_BIN_DIR}/.." "${CUDAToolkit_BIN_DIR}/../extras/CUPTI")
+find_path(CUPTI_INCLUDE cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_roots} PATH_SUFFIXES include)
+find_library(CUPTI_LIBRARY NAMES cupti "libcupti.so.${CUDAToolkit_VERSION_MAJOR}"
+  HINTS "${CUDAToolkit_LIBRARY_DIR}" ${cupti_roots} PATH_SUFFIXES lib64 lib)
+if(CUPTI_INCLUDE AND CUPTI_LIBRARY)
+  target_compile_definitions(lab_harness PRIVATE REDUCTION_LAB_CUPTI)
+  target_include_directories(lab_harness SYSTEM PRIVATE "${CUPTI_INCLUDE}")
+  target_link_libraries(lab_harness PUBLIC "${CUPTI_LIBRARY}")
+endif()
+
 add_executable(driver "${harness}/main.cpp")
 target_link_libraries(driver PRIVATE lab_harness)
+
+# The same for host.py to load.
+add_library(hosted_driver MODULE EXCLUDE_FROM_ALL)
+set_target_properties(hosted_driver PROPERTIES PREFIX "" LINKER_LANGUAGE CXX)
+target_link_libraries(hosted_driver PRIVATE lab_harness)

@@ -41,7 +41,7 @@ def built():
         subprocess.run([sys.executable, "-m", "reduction_lab", "build", *studies], check=True)
         plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load(studies).items())
         done = {module for plan in plans for module in plan.modules()}
-        for module in {*map(Module, kernel_files.by_name())} - done if studies else ():
+        for module in {*map(Module, kernel_files.in_cuda())} - done if studies else ():
             build.compile(module)
         build.make("cpp_tests", len(os.sched_getaffinity(0)), "-DREDUCTION_LAB_TESTS=ON")
         yield build
@@ -75,6 +75,16 @@ def test_every_kernel_meets_the_edge_cases(built):
 
 
 @needs_gpu
+def test_a_kernel_that_cheats_gets_no_time(built):
+    assert passed(built, "guards_test") >= 4
+
+
+@needs_gpu
+def test_every_task_has_its_stated_results_and_a_baseline(built):
+    assert passed(built, "tasks_test") == 5
+
+
+@needs_gpu
 def test_a_share_has_the_sms_granted(built):
     assert passed(built, "share_test") == 1
 
@@ -94,6 +104,24 @@ def test_the_library_is_clean_under_compute_sanitizer(built, compiler, tool):
     # racecheck takes minutes over the large suite's thousands of calls.
     suites = "Every*" if tool == "racecheck" else "Every*:Large.*"
     assert passed(built, "library_test", f"--gtest_filter={suites}", tool=command) > 30
+
+
+def test_bench_with_no_run_gives_errors_at_the_users_lines_or_the_codes_facts(built, tmp_path):
+    text = (ROOT / "example/bench/sum.cu").read_text()
+    (tmp_path / "step.h").write_text("#define N_STEP (n - i)\n")
+    files = {
+        "a, b.cu": '#include "step.h"\n' + text.replace("input[i]", "input[i % N_STEP]"),
+        "broken.cu": text.replace("input[i]", "inptu[i]"),
+        "plain.cu": text + "int main() {}",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    command = [sys.executable, "-m", "reduction_lab", "bench", "--compile-only", *files]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    line = text[: text.index("input[i]")].count("\n") + 1
+    assert done.returncode == 2 and f'broken.cu({line}): error: identifier "inptu"' in done.stderr
+    divides, plain = re.findall(r"(\d+) +(\d+) +(\d+)  add_up", done.stdout)
+    assert int(divides[0]) > 4 and divides[1] == "0" and int(divides[2]) > int(plain[2]) == 0
 
 
 @pytest.fixture(scope="module")

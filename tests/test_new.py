@@ -43,6 +43,22 @@ def test_every_kind_of_kernel_gives_a_valid_study(workspace, origin):
 
 
 @pytest.mark.parametrize(
+    ("file", "protocol"),
+    [
+        ("example/bench/sum.cu", "traced"),
+        ("example/bench/sum_triton.py", "traced"),
+        ("tests/data/release_1/kernels/mine.cu", "cold"),
+    ],
+)
+def test_a_users_file_becomes_a_study_against_cub(workspace, file, protocol):
+    kernel, _ = scaffolding.create("mine", str(ROOT / file))
+    assert kernel.suffix == (ROOT / file).suffix
+    assert (ROOT / file).read_text() in kernel.read_text()
+    plan = StudyPlan("mine", validation.load(["mine"])["mine"], NOMINAL_DEVICE)
+    assert {(c.kernel, c.protocol) for c in plan.cases} == {("mine", protocol), ("cub", protocol)}
+
+
+@pytest.mark.parametrize(
     "name", ["reduce0", "ladder", "", "2fast", "My Kernel", "../up", "no", "for", "max", "a\n"]
 )
 def test_a_name_that_is_taken_or_unusable_is_refused(workspace, name):

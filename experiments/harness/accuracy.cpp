@@ -20,9 +20,9 @@ void measure_accuracy(Trial& trial, Outcome& outcome) {
   long double squared_error = 0;
   long double squared_sum = 0;
   for (int seed = 1; seed <= trial.planned().repetitions; ++seed) {
-    trial.begin(trial.planned().pattern, seed);
+    trial.begin(trial.contents(trial.planned().pattern, seed));
     if (!call_once(trial, outcome)) return;
-    const long double exact = trial.reference().real;
+    const long double exact = trial.task().reference()->real;
     squared_error += std::pow(decode(trial.result_type(), trial.result_bits()) - exact, 2);
     squared_sum += exact * exact;
   }

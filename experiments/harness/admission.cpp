@@ -1,5 +1,9 @@
 // What every mode does with a case before it measures anything.
+#include <filesystem>
+
 #include "harness/checker.hpp"
+#include "harness/guards.hpp"
+#include "harness/hosted.hpp"
 #include "harness/modes.hpp"
 #include "harness/registry.hpp"
 #include "harness/share.hpp"
@@ -10,9 +14,13 @@ std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
   try {
     Problem problem = planned.problem;
     if (planned.sms) outcome.sms = problem.sms = share_of(*planned.sms).sms;
-    Plan plan = make_plan(planned.module, problem);
-    const bool events = planned.protocol == Protocol::cold || planned.protocol == Protocol::warm;
-    require(!(plan.synchronises && events), "it synchronises, so only 'sample' can time it");
+    const bool python = std::filesystem::path(planned.module).extension() == ".py";
+    Plan plan = (python ? plan_in_python : make_plan)(planned.module, problem);
+    require(!(plan.synchronises && planned.by_events()),
+            "it may synchronise, so only 'traced' and 'sample' can time it");
+    require(!(plan.foreign && planned.sms), "it chooses its own stream, so it cannot have a share");
+    require(planned.protocol != Protocol::accuracy || make_task(problem)->reference() != nullptr,
+            "'accuracy' is for tasks with one result");
     outcome.undefined = plan.undefined;
     outcome.racecheck_excuse = plan.racecheck_excuse;
     outcome.note = plan.note;
@@ -23,7 +31,9 @@ std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
   }
 }
 
-bool fits_or_skip(std::size_t bytes, Outcome& outcome) {
+bool fits_or_skip(const Capacity& capacity, Outcome& outcome) {
+  // The right answer for each result takes three times its room.
+  const std::size_t bytes = capacity.input + capacity.workspace + 4 * capacity.output;
   // Room for both sets of buffers' slack, lazily loaded code and a kernel's own allocations.
   constexpr std::size_t kReserve = 2 * Buffers::kSlackBytes + (std::size_t{128} << 20);
   std::size_t free = 0;
@@ -39,7 +49,7 @@ bool fits_or_skip(std::size_t bytes, Outcome& outcome) {
 void check_before_timing(Trial& trial, Outcome& outcome) {
   outcome.launches = trial.launches();
   try {
-    outcome.finding = trial.check_thoroughly();
+    outcome.finding = check_thoroughly(trial);
   } catch (const std::runtime_error& error) {
     // A library that asks CUDA for the card's size may launch more than a share has room for.
     const std::string said = error.what();

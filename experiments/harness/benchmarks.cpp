@@ -4,29 +4,34 @@
 
 #include "harness/modes.hpp"
 #include "harness/timing.hpp"
+#include "harness/trace.hpp"
 
 namespace lab {
 namespace {
 
-// What one set of buffers must hold to serve all its cases.
-struct Capacity {
-  std::size_t input = 0;
-  std::size_t workspace = 0;
-
-  [[nodiscard]] std::size_t total() const { return input + workspace; }
-};
+constexpr std::chrono::seconds kLoading(180);  // a Python file may compile an extension
 
 // The plain cases' capacity, then the twins'.
 using Capacities = std::array<Capacity, 2>;
 
 std::optional<Plan> admit(const Case& planned, Capacities& capacities, Outcome& outcome) {
+  try {
+    if (planned.protocol == Protocol::traced) require_tracing();
+  } catch (const Refusal& refusal) {
+    outcome.finding = {"skipped", refusal.what()};
+    return std::nullopt;
+  }
   std::optional<Plan> plan = plan_or_skip(planned, outcome);
   if (!plan) return plan;
+  const Capacity needed(planned, *plan);
   Capacities grown = capacities;
-  Capacity& own = grown.at(planned.twin ? 1 : 0);
-  own = {std::max(own.input, planned.input_bytes()),
-         std::max(own.workspace, plan->workspace_bytes)};
-  if (!fits_or_skip(grown[0].total() + grown[1].total(), outcome)) return std::nullopt;
+  Capacity both;
+  for (const auto part : {&Capacity::input, &Capacity::workspace, &Capacity::output}) {
+    std::size_t& own = grown.at(planned.twin ? 1 : 0).*part;
+    own = std::max(own, needed.*part);
+    both.*part = grown[0].*part + grown[1].*part;
+  }
+  if (!fits_or_skip(both, outcome)) return std::nullopt;
   capacities = grown;
   return plan;
 }
@@ -38,6 +43,7 @@ void take_sample(benchmark::State& state, Stopwatch& stopwatch, Trial& trial, Ou
     state.SetIterationTime(stopwatch.measure(trial));
     if (Finding finding = trial.verdict(); !finding.ok()) outcome.finding = finding;
   }
+  if (trial.planned().protocol == Protocol::traced) outcome.launches = stopwatch.traced_launches();
 }
 
 }  // namespace
@@ -48,12 +54,16 @@ std::vector<Outcome> time_cases(const Job& job) {
   std::vector<std::optional<Plan>> plans;
   Capacities capacities;
   for (std::size_t index = 0; index < job.cases.size(); ++index) {
-    job.watchdog.enter(job.cases[index].name);
-    plans.push_back(admit(job.cases[index], capacities, outcomes[index]));
+    const Case& planned = job.cases[index];
+    job.watchdog.enter(planned.name, kLoading);
+    plans.push_back(admit(planned, capacities, outcomes[index]));
+    if (!plans.back() || !planned.screened) continue;
+    outcomes[index].finding = screen(planned, job);
+    if (!outcomes[index].finding.ok()) plans.back().reset();
   }
 
-  Buffers plain(capacities[0].input, capacities[0].workspace, Placement::guarded, job.seed);
-  Buffers twin(capacities[1].input, capacities[1].workspace, Placement::guarded, ~job.seed);
+  Buffers plain = capacities[0].buffers(Placement::guarded, job.seed);
+  Buffers twin = capacities[1].buffers(Placement::guarded, ~job.seed);
   std::deque<Trial> trials;
   for (std::size_t index = 0; index < job.cases.size(); ++index) {
     const Case& planned = job.cases[index];

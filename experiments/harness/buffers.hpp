@@ -19,13 +19,14 @@ enum class Placement : std::uint8_t {
 class Buffers {
  public:
   Buffers(std::size_t input_bytes, std::size_t workspace_bytes, Placement placement,
-          std::uint64_t seed);
+          std::uint64_t seed, std::size_t output_bytes = kLeastOutputBytes);
 
   // Puts `contents` at `offset` elements into the input, unless they are there already.
   Call load(const Contents& contents, std::size_t offset);
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   void forget_input() { held_.reset(); }
 
+  static constexpr std::size_t kLeastOutputBytes = 16;  // a value and an index
   // More than any placement adds to the bytes asked for.
   static constexpr std::size_t kSlackBytes = std::size_t{16} << 20;
 

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/task.hpp"
+
 namespace lab {
 namespace {
 
@@ -22,7 +24,21 @@ Case case_from(const Json& entry) {
   made.problem.block = count("block");
   made.problem.grid = count("grid");
   entry.at("fill").get_to(made.problem.fill);
-  entry.at("params").get_to(made.problem.parameters);
+  for (const auto& parameter : entry.at("params").items()) {
+    const Json& value = parameter.value();
+    if (value.is_string()) {
+      value.get_to(made.problem.words[parameter.key()]);
+    } else if (value.is_number_float()) {
+      value.get_to(made.problem.reals[parameter.key()]);
+    } else {
+      value.get_to(made.problem.parameters[parameter.key()]);
+    }
+  }
+  made.problem.task = text("task");
+  entry.at("length").get_to(made.problem.length);
+  made.problem.lengths = text("lengths");
+  made.problem = make_task(made.problem)->problem();
+  made.screened = entry.value("screened", false);
   made.protocol = from_name<Protocol>(kProtocolNames, text("protocol"));
   made.pattern = from_name<Pattern>(kPatternNames, text("input"));
   made.sms = count("sms");
@@ -42,6 +58,7 @@ Json entry_of(const Case& planned, const Outcome& outcome) {
           {"status", outcome.finding.status},
           {"detail", outcome.finding.detail},
           {"launch_count", if_launched(launches.count)},
+          {"main_launch", if_launched(launches.main)},
           {"launched_grid", if_launched(launches.grid)},
           {"launched_block", if_launched(launches.block)},
           {"launched_sms", outcome.sms ? Json(*outcome.sms) : Json()},

@@ -10,9 +10,9 @@
 
 namespace lab {
 
-enum class Protocol : std::uint8_t { cold, warm, sample, accuracy, outcome };
-inline constexpr std::array<std::string_view, 5> kProtocolNames = {"cold", "warm", "sample",
-                                                                   "accuracy", "outcome"};
+enum class Protocol : std::uint8_t { cold, warm, sample, traced, accuracy, outcome };
+inline constexpr std::array<std::string_view, 6> kProtocolNames = {"cold",   "warm",     "sample",
+                                                                   "traced", "accuracy", "outcome"};
 
 struct Case {
   std::string name;
@@ -23,20 +23,27 @@ struct Case {
   std::optional<unsigned> sms;  // as asked for
   std::size_t offset = 0;       // elements past an aligned address
   bool evict_by_writing = false;
-  bool twin = false;  // the second of an A/A pair, which gets allocations of its own
+  bool twin = false;      // the second of an A/A pair, which gets allocations of its own
+  bool screened = false;  // it must be right at smaller sizes too
   int repetitions = 1;
 
   [[nodiscard]] std::size_t input_bytes() const {
-    return (offset + problem.n) * size_of(problem.dtype);
+    return (offset + problem.input_elements()) * size_of(problem.dtype);
+  }
+  [[nodiscard]] std::size_t output_bytes() const { return problem.results * sizeof(double); }
+  [[nodiscard]] bool by_events() const {
+    return protocol == Protocol::cold || protocol == Protocol::warm;
   }
 };
 
 struct Launches {
   std::size_t count = 0;
-  unsigned grid = 0;  // these four describe the first launch
+  std::size_t main = 0;  // the first, or the longest if they were traced
+  unsigned grid = 0;     // these four describe that one
   unsigned block = 0;
   int resident_blocks = 0;  // on one SM
   std::string entry;
+  std::string escape;  // how the call leaves the stream that it was given, if it does
 };
 
 struct Outcome {

@@ -13,11 +13,36 @@ __global__ void evict_l2(uint4* buffer, std::size_t vectors) {
   if (vector.x | vector.y | vector.z | vector.w) buffer[0].x = 0;
 }
 
+// None where the limit does not apply, as on a MIG slice.
+std::optional<std::size_t> set_aside() {
+  std::size_t bytes = 0;
+  if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) == cudaSuccess) return bytes;
+  static_cast<void>(cudaGetLastError());
+  return std::nullopt;
+}
+
 }  // namespace
 
 Eviction::Eviction()
     : bytes_(kTimesL2 * device_attribute(cudaDevAttrL2CacheSize)), buffer_(allocate(bytes_)) {
   by_writing(nullptr);
+  if (device_attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0) set_aside_ = set_aside();
+}
+
+void Eviction::end_persistence(cudaStream_t stream) const {
+  if (!set_aside_) return;
+  if (set_aside() != set_aside_) {
+    check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, *set_aside_));
+  }
+  cudaStreamAttrValue window{};
+  if (cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &window) !=
+      cudaSuccess) {
+    static_cast<void>(cudaGetLastError());  // then no kernel can have set one
+  } else if (window.accessPolicyWindow.num_bytes > 0) {
+    window = {};
+    check(cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &window));
+  }
+  check(cudaCtxResetPersistingL2Cache());
 }
 
 void Eviction::by_reading(cudaStream_t stream) const {

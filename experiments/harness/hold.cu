@@ -4,7 +4,7 @@
 namespace lab {
 namespace {
 
-__global__ void hold(unsigned microseconds) {
+__global__ void reduction_lab_hold(unsigned microseconds) {
   const Deadline deadline(std::uint64_t{microseconds} * 1000);
   while (!deadline.passed()) {
   }
@@ -13,7 +13,7 @@ __global__ void hold(unsigned microseconds) {
 }  // namespace
 
 void hold_stream(cudaStream_t stream, unsigned microseconds) {
-  hold<<<1, 1, 0, stream>>>(microseconds);
+  reduction_lab_hold<<<1, 1, 0, stream>>>(microseconds);
   check(cudaGetLastError());
 }
 

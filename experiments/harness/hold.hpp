@@ -5,6 +5,8 @@
 
 namespace lab {
 
+inline constexpr const char* kHoldKernel = "reduction_lab_hold";
+
 void hold_stream(cudaStream_t stream, unsigned microseconds);
 
 }  // namespace lab

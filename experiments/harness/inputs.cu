@@ -5,9 +5,19 @@
 
 #include "harness/dispatch.cuh"
 #include "harness/inputs.hpp"
+#include "harness/lowest.cuh"
 
 namespace lab {
 namespace {
+
+constexpr unsigned kChangedPlaces = 16;
+
+template <typename T>
+__device__ std::uint64_t bits_of(T value) {
+  std::uint64_t bits = 0;
+  memcpy(&bits, &value, sizeof(T));
+  return bits;
+}
 
 // SplitMix64's output function (Steele, Lea and Flood, 2014), as a counter-based generator.
 __device__ std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
@@ -33,12 +43,14 @@ __device__ T element(const Contents& contents, std::size_t index, const std::uin
   switch (contents.pattern) {
     case Pattern::signs:
       return bits & 1 ? make(1, 1) : make(-1, -1);
-    case Pattern::needle: {
+    case Pattern::needle:
+    case Pattern::nans: {
       // The ends are where reductions go wrong, so two seeds in three put the needles there.
       const std::size_t places[] = {0, n - 1, random_bits(contents.seed, n) % n};
       if (index == places[contents.seed % 3]) return make(1, -3);
       if (index == places[(contents.seed + 1) % 3]) return make(120, 3);
-      return make(10 + bits % 100, uniform<Real>(bits) - Real(0.5));
+      const bool nan = contents.pattern == Pattern::nans && (index == 0 || bits % 8 == 0);
+      return make(10 + bits % 100, nan ? Real(NAN) : uniform<Real>(bits) - Real(0.5));
     }
     case Pattern::samples:
       return make(samples[index], Real(samples[index]) / Real(0x7fffffff));
@@ -61,11 +73,46 @@ __device__ T element(const Contents& contents, std::size_t index, const std::uin
   }
 }
 
+// With `altered`, it compares and writes nothing.
 template <typename T>
-__global__ void fill_input(T* input, Contents contents, const std::uint8_t* samples) {
+__global__ void fill_input(T* input, Contents contents, const std::uint8_t* samples,
+                           unsigned long long* altered) {
   const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < contents.n; i += threads) {
-    input[i] = element<T>(contents, i, samples);
+    const T value = element<T>(contents, i, samples);
+    if (altered == nullptr) {
+      input[i] = value;
+    } else if (bits_of(input[i]) != bits_of(value)) {
+      atomicMin(altered, i);
+      return;
+    }
+  }
+}
+
+// Large enough for the old answer to be out of tolerance, and equal, so that an extreme is tied.
+template <typename T>
+__device__ T changed_element(const Contents& contents, std::size_t index) {
+  const std::uint64_t bits = random_bits(~contents.seed + contents.change, index);
+  if (contents.pattern == Pattern::signs) return T(2.0F);
+  if constexpr (std::is_integral_v<T>) {
+    return contents.pattern == Pattern::needle ? T(bits % 2 * 121) : T(bits);
+  } else {
+    const float size = contents.change * fminf(fmaxf(4, contents.n / 256), 8192);
+    return T(bits % 8 < 3 ? size : -size);
+  }
+}
+
+// A thread for each place, which it draws from its own part of the input.
+template <typename T>
+__global__ void change_input(T* input, int held, Contents contents, const std::uint8_t* samples) {
+  const auto place = [&](int change) {
+    const std::uint64_t bits = random_bits(contents.seed + change, contents.n + threadIdx.x);
+    return contents.n * threadIdx.x / blockDim.x + bits % max(contents.n / blockDim.x, 1UL);
+  };
+  if (held != 0) input[place(held)] = element<T>(contents, place(held), samples);
+  __syncthreads();
+  if (const std::size_t index = place(contents.change); contents.change != 0) {
+    input[index] = changed_element<T>(contents, index);
   }
 }
 
@@ -81,19 +128,46 @@ const std::uint8_t* device_sample_bytes(std::size_t n) {
   return static_cast<const std::uint8_t*>(memory.get());
 }
 
-}  // namespace
-
-void fill(void* input, const Contents& contents, cudaStream_t stream) {
+// Calls `launch` with the input as its own type, and the samples' bytes.
+template <typename Launch>
+void on_elements(void* input, const Contents& contents, Launch launch) {
   if (contents.n == 0) return;
   const auto* samples =
       contents.pattern == Pattern::samples ? device_sample_bytes(contents.n) : nullptr;
-  const auto blocks =
-      static_cast<unsigned>(std::min<std::size_t>(divide_up(contents.n, 256), 8192));
   AllTypes::dispatch(contents.dtype, [&](auto type) {
-    using T = typename decltype(type)::type;
-    fill_input<<<blocks, 256, 0, stream>>>(static_cast<T*>(input), contents, samples);
+    launch(static_cast<typename decltype(type)::type*>(input), samples);
   });
   check(cudaGetLastError());
+}
+
+void fill_or_compare(void* input, const Contents& contents, cudaStream_t stream,
+                     unsigned long long* altered) {
+  const auto blocks =
+      static_cast<unsigned>(std::min<std::size_t>(divide_up(contents.n, 256), 8192));
+  on_elements(input, contents, [&](auto* elements, const std::uint8_t* samples) {
+    fill_input<<<blocks, 256, 0, stream>>>(elements, contents, samples, altered);
+  });
+}
+
+}  // namespace
+
+void fill(void* input, const Contents& contents, cudaStream_t stream) {
+  fill_or_compare(input, contents, stream, nullptr);
+  change_values(input, 0, contents, stream);
+}
+
+void change_values(void* input, int held, const Contents& contents, cudaStream_t stream) {
+  if (held == contents.change) return;
+  on_elements(input, contents, [&](auto* elements, const std::uint8_t* samples) {
+    change_input<<<1, kChangedPlaces, 0, stream>>>(elements, held, contents, samples);
+  });
+}
+
+std::optional<std::size_t> first_altered(void* input, const Contents& contents,
+                                         cudaStream_t stream) {
+  return lowest_index(stream, [&](unsigned long long* altered) {
+    fill_or_compare(input, contents, stream, altered);
+  });
 }
 
 }  // namespace lab

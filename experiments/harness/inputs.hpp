@@ -1,6 +1,7 @@
 // Seeded inputs, made on the device.
 #pragma once
 
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -18,20 +19,33 @@ enum class Pattern : std::uint8_t {
   constant,
   wide,        // positive, over twelve decades
   cancelling,  // the second half all but cancels the first
+  nans,        // needle, with NaN first and in one place in eight
 };
-inline constexpr std::array<std::string_view, 8> kPatternNames = {
-    "random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling"};
+inline constexpr std::array<std::string_view, 9> kPatternNames = {
+    "random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling", "nans"};
 
 struct Contents {
   Pattern pattern;
   Dtype dtype;
   std::size_t n;
   std::uint64_t seed;
+  int change = 0;  // from 1 to kChanges, a few elements differ from the pattern's
 
-  [[nodiscard]] auto key() const { return std::tuple(pattern, dtype, n, seed); }
+  using Key = std::tuple<Pattern, Dtype, std::size_t, std::uint64_t, int>;
+  [[nodiscard]] Key key() const { return {pattern, dtype, n, seed, change}; }
+  [[nodiscard]] Contents with_change(int other) const { return {pattern, dtype, n, seed, other}; }
 };
 
+inline constexpr int kChanges = 3;
+
 void fill(void* input, const Contents& contents, cudaStream_t stream);
+
+// From the same contents with another change. It writes too little to disturb a cache.
+void change_values(void* input, int held, const Contents& contents, cudaStream_t stream);
+
+// The first element that is no longer what `fill` wrote. The contents must have no change.
+std::optional<std::size_t> first_altered(void* input, const Contents& contents,
+                                         cudaStream_t stream);
 
 // The low bytes of glibc's rand() from seed 1.
 std::vector<std::uint8_t> sample_bytes(std::size_t n);

@@ -8,6 +8,7 @@ namespace {
 
 void call_once(Trial& trial, Outcome& outcome, bool profiled) {
   outcome.launches = trial.launches();
+  if (trial.plan().foreign) trial.run_on_other_values();  // its first call may compile or tune
   trial.arm();
   check(cudaDeviceSynchronize());
   if (profiled) check(cudaProfilerStart());
@@ -20,11 +21,11 @@ void call_once(Trial& trial, Outcome& outcome, bool profiled) {
 Outcome inspect(const Case& planned, Inspection inspection, std::uint64_t seed) {
   Outcome outcome;
   const std::optional<Plan> plan = plan_or_skip(planned, outcome);
-  if (!plan || !fits_or_skip(planned.input_bytes() + plan->workspace_bytes, outcome)) {
-    return outcome;
-  }
-  Buffers buffers(planned.input_bytes(), plan->workspace_bytes,
-                  inspection == Inspection::sanitize ? Placement::exact : Placement::guarded, seed);
+  if (!plan || !fits_or_skip({planned, *plan}, outcome)) return outcome;
+  Buffers buffers =
+      Capacity(planned, *plan)
+          .buffers(inspection == Inspection::sanitize ? Placement::exact : Placement::guarded,
+                   seed);
   Trial trial(planned, *plan, buffers, seed);
   if (inspection != Inspection::check) {
     call_once(trial, outcome, inspection == Inspection::profile);

@@ -19,10 +19,29 @@ struct Problem {
   bool fill = false;             // launch as many blocks as can be resident
   std::optional<unsigned> sms;   // where the case has only part of the card
   std::map<std::string, long long> parameters;
+  std::map<std::string, double> reals;       // parameters with a fraction
+  std::map<std::string, std::string> words;  // and those that are text
+
+  std::string task = "whole";  // or "arg", "dot", "rows", "segments": a file in tasks/
+  std::size_t results = 1;     // the rows or segments
+  std::size_t length = 0;      // of a row
+  std::string lengths;         // how those of the segments are drawn
+  std::size_t second_at = 0;   // elements from the first array to the second
+
+  [[nodiscard]] std::size_t input_elements() const { return second_at + n; }
 
   [[nodiscard]] long long parameter(const std::string& name, long long otherwise) const {
     const auto found = parameters.find(name);
     return found == parameters.end() ? otherwise : found->second;
+  }
+  [[nodiscard]] double real_parameter(const std::string& name, double otherwise) const {
+    if (parameters.count(name) > 0) return static_cast<double>(parameters.at(name));
+    return reals.count(name) > 0 ? reals.at(name) : otherwise;
+  }
+  [[nodiscard]] std::string word_parameter(const std::string& name,
+                                           const std::string& otherwise) const {
+    if (parameters.count(name) > 0) return std::to_string(parameters.at(name));
+    return words.count(name) > 0 ? words.at(name) : otherwise;
   }
 };
 
@@ -32,6 +51,9 @@ struct Call {
   void* workspace = nullptr;  // zero before the first call, then as the last call left it
   cudaStream_t stream = nullptr;
   bool copy_between_passes = false;  // as NVIDIA's samples do; set by the `sample` protocol
+  const void* second = nullptr;      // dot: the other array
+  const int* offsets = nullptr;      // segments: where each starts, and then n
+  long long* index = nullptr;        // arg: where the extreme's first index goes
 };
 
 struct Finding {
@@ -53,6 +75,8 @@ struct Plan {
   std::string note;              // stored with the case
   std::function<void(const Call&)> deliver;    // moves a result from the host to the output
   std::function<Finding(const Call&)> verify;  // for a kernel that is not a reduction
+  std::string task = "whole";                  // a case of any other task is skipped
+  bool foreign = false;  // written for no harness: it is never captured, and its output is zeroed
 };
 
 // Thrown while planning: the case is skipped, and the message is listed as the reason.

@@ -24,9 +24,29 @@ enum class Inspection : std::uint8_t {
 // One case at a time, each on buffers and a stream of its own.
 std::vector<Outcome> inspect_cases(const Job& job, Inspection inspection);
 
+// What a set of buffers must hold, in bytes.
+struct Capacity {
+  std::size_t input = 0;
+  std::size_t workspace = 0;
+  std::size_t output = 0;
+
+  Capacity() = default;
+  Capacity(const Case& planned, const Plan& plan)
+      : input(planned.input_bytes()),
+        workspace(plan.workspace_bytes),
+        output(planned.output_bytes()) {}
+
+  [[nodiscard]] Buffers buffers(Placement placement, std::uint64_t seed) const {
+    return {input, workspace, placement, seed, output};
+  }
+};
+
+// Looks for the smallest size, up to the case's own, at which its kernel is wrong.
+Finding screen(const Case& planned, const Job& job);
+
 // The kernel's plan, or nothing where the outcome now says why the case is skipped.
 std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome);
-bool fits_or_skip(std::size_t bytes, Outcome& outcome);
+bool fits_or_skip(const Capacity& capacity, Outcome& outcome);
 void check_before_timing(Trial& trial, Outcome& outcome);
 
 }  // namespace lab

@@ -24,15 +24,16 @@ struct Share {
 
 // Every thread walks its own elements in order. The host joins the threads.
 template <typename T>
-__global__ void reference_shares(const T* input, Op op, std::size_t n, std::size_t threads,
-                                 Share* shares) {
+__global__ void reference_shares(const T* input, const T* factors, Op op, std::size_t n,
+                                 std::size_t threads, Share* shares) {
   const std::size_t thread = blockIdx.x * blockDim.x + threadIdx.x;
   if (thread >= threads) return;
   Share share{};
 #pragma unroll 4
   for (std::size_t index = thread; index < n; index += threads) {
     if constexpr (std::is_integral_v<T>) {
-      const long long value = input[index];
+      long long value = input[index];
+      if (factors != nullptr) value = static_cast<unsigned long long>(value) * factors[index];
       const bool better = op == Op::min ? value < share.integer : value > share.integer;
       if (op == Op::sum) {
         share.integer = static_cast<unsigned long long>(share.integer) + value;
@@ -40,7 +41,8 @@ __global__ void reference_shares(const T* input, Op op, std::size_t n, std::size
         share.integer = value;
       }
     } else {
-      const double value = static_cast<double>(input[index]);
+      double value = static_cast<double>(input[index]);
+      if (factors != nullptr) value = __dmul_rn(value, static_cast<double>(factors[index]));
       if (index == thread) {
         share.high = value;
       } else if (op == Op::sum) {
@@ -106,7 +108,7 @@ long double decode(Dtype dtype, std::uint64_t bits) {
 }
 
 Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n,
-                            cudaStream_t stream) {
+                            cudaStream_t stream, const void* factors) {
   static const Memory memory = allocate(kMostThreads * sizeof(Share));
   Reference reference;
   AllTypes::dispatch(dtype, [&](auto type) {
@@ -117,7 +119,8 @@ Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n
     }
     std::vector<Share> shares(std::min(divide_up(n, 64), kMostThreads));
     reference_shares<<<divide_up(shares.size(), 128), 128, 0, stream>>>(
-        static_cast<const T*>(input), op, n, shares.size(), static_cast<Share*>(memory.get()));
+        static_cast<const T*>(input), static_cast<const T*>(factors), op, n, shares.size(),
+        static_cast<Share*>(memory.get()));
     check(cudaGetLastError());
     check(cudaMemcpy(shares.data(), memory.get(), shares.size() * sizeof(Share),
                      cudaMemcpyDeviceToHost));

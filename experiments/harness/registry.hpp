@@ -16,6 +16,7 @@ inline Plan make_plan(const std::string& module_path, const Problem& problem) {
   if (planner == nullptr) throw std::runtime_error("its file has no REDUCTION_LAB_KERNEL line");
   Plan plan;
   planner(problem, plan);
+  require(plan.task == problem.task, "it is not written for this task");
   return plan;
 }
 

@@ -1,4 +1,4 @@
-// The three protocols. See docs/method.md.
+// The timed protocols. See docs/method.md.
 #pragma once
 
 #include "harness/eviction.hpp"
@@ -10,14 +10,20 @@ class Stopwatch {
  public:
   // One sample, in seconds. The last call's result is left for the trial to judge.
   double measure(Trial& trial);
+  // Of the last sample that was traced.
+  [[nodiscard]] const Launches& traced_launches() const { return traced_; }
 
  private:
+  void evict(const Trial& trial) const;
   double with_events(Trial& trial);
+  double with_trace(Trial& trial);
   static double with_host_clock(Trial& trial);
 
   Eviction eviction_;
   Event start_ = make_event();
   Event stop_ = make_event();
+  int samples_ = 0;
+  Launches traced_;
 };
 
 }  // namespace lab

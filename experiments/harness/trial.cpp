@@ -10,28 +10,28 @@ namespace {
 constexpr int kPoisonByte = 0xdb;
 constexpr std::size_t kThreadsIfUnknown = 1024;
 
-const Reference& remembered_reference(const Call& call, Op op, const Contents& contents) {
-  static std::map<std::pair<Op, decltype(contents.key())>, Reference> known;
-  const auto [place, added] = known.try_emplace({op, contents.key()});
-  if (added) {
-    place->second = compute_reference(call.input, op, contents.dtype, contents.n, call.stream);
-  }
-  return place->second;
-}
-
 }  // namespace
 
 Trial::Trial(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed)
-    : planned_(std::move(planned)), plan_(std::move(plan)), buffers_(buffers), seed_(seed) {
-  begin();
-  if (!plan_.synchronises) launches_ = describe_launches(plan_, call_);
+    : planned_(std::move(planned)),
+      plan_(std::move(plan)),
+      buffers_(buffers),
+      seed_(seed),
+      task_(make_task(planned_.problem)) {
+  begin(own_contents());
+  arm();
+  if (!plan_.synchronises && !plan_.foreign) launches_ = describe_launches(plan_, call_);
   if (planned_.sms) share_ = share_of(*planned_.sms).stream;
   move_to_share();
 }
 
-Call Trial::load() {
+Contents Trial::contents(Pattern pattern, std::uint64_t seed) const {
+  return {pattern, planned_.problem.dtype, planned_.problem.input_elements(), seed};
+}
+
+Call Trial::load(const Contents& contents) {
   if (share_ != nullptr) check(cudaStreamSynchronize(share_));
-  return buffers_.load(contents_, planned_.offset);
+  return buffers_.load(contents, planned_.offset);
 }
 
 void Trial::move_to_share() {
@@ -40,23 +40,34 @@ void Trial::move_to_share() {
   call_.stream = share_;
 }
 
-void Trial::begin(Pattern pattern, std::uint64_t seed) {
-  contents_ = {pattern, planned_.problem.dtype, planned_.problem.n, seed};
-  call_ = load();
+void Trial::begin(const Contents& contents) {
+  contents_ = contents;
+  call_ = load(contents_);
   call_.copy_between_passes = planned_.protocol == Protocol::sample;
-  reference_ = remembered_reference(call_, planned_.problem.op, contents_);
+  task_->attach(call_);
+  if (!plan_.verify) task_->expect(call_, contents_);
   check(cudaMemsetAsync(call_.workspace, 0, plan_.workspace_bytes, call_.stream));
   move_to_share();
 }
 
+void Trial::run_on_other_values() {
+  load(contents_.with_change(0));
+  check(cudaStreamSynchronize(buffers_.stream()));
+  run();
+  check(cudaStreamSynchronize(call_.stream));
+  check(cudaDeviceSynchronize());
+}
+
 void Trial::restore_input() {
-  load();
+  load(contents_);
   move_to_share();
 }
 
 void Trial::arm() {
   restore_input();
-  check(cudaMemsetAsync(call_.output, kPoisonByte, sizeof(result_bits_), call_.stream));
+  const std::size_t bytes =
+      std::max(planned_.problem.results * size_of(result_type()), Buffers::kLeastOutputBytes);
+  check(cudaMemsetAsync(call_.output, plan_.foreign ? 0 : kPoisonByte, bytes, call_.stream));
 }
 
 void Trial::run() {
@@ -67,17 +78,19 @@ void Trial::run() {
 
 Finding Trial::verdict() {
   check(cudaStreamSynchronize(call_.stream));
+  check(cudaDeviceSynchronize());
   Call judged = call_;
   judged.stream = buffers_.stream();  // which the default stream's copies wait for
   if (plan_.verify) return plan_.verify(judged);
   if (plan_.deliver) plan_.deliver(judged);
   result_bits_ = read_back<std::uint64_t>(call_.output);
 
-  const bool exact = planned_.problem.op != Op::sum || contents_.pattern == Pattern::signs;
+  const Problem& problem = planned_.problem;
+  const bool exact = problem.op != Op::sum || contents_.pattern == Pattern::signs;
   const std::size_t threads =
       launches_.count > 0 ? std::size_t{launches_.grid} * launches_.block : kThreadsIfUnknown;
-  const std::size_t depth = summation_depth(contents_.n, threads, plan_.serial_additions);
-  Finding finding = judge(result_type(), result_bits_, reference_, exact ? 0 : depth);
+  Finding finding = task_->judge(
+      judged, result_type(), {exact, summation_depth(problem.n, threads, plan_.serial_additions)});
   if (!finding.ok()) {
     const std::string_view pattern = kPatternNames.at(static_cast<std::size_t>(contents_.pattern));
     finding.detail += " on the '" + std::string(pattern) + "' input";
@@ -85,19 +98,13 @@ Finding Trial::verdict() {
   return finding;
 }
 
-Finding Trial::check_thoroughly() {
-  // A dropped block of signs can sum to zero, but hardly under three seeds.
-  const Pattern exact = planned_.problem.op == Op::sum ? Pattern::signs : Pattern::needle;
-  for (std::uint64_t draw = 0; draw < 3 && !plan_.verify; ++draw) {
-    begin(exact, seed_ + draw);
-    arm();
-    run();
-    if (Finding finding = verdict(); !finding.ok()) return finding;
-  }
-  begin();
-  arm();
-  run();
-  return verdict();
+Finding Trial::input_intact() {
+  if (plan_.destroys_input) return {};
+  const auto altered = first_altered(call_.input, contents_, buffers_.stream());
+  if (!altered) return {};
+  buffers_.forget_input();
+  return {"wrong", "it altered element " + std::to_string(*altered) +
+                       " of an input that it does not declare it destroys"};
 }
 
 }  // namespace lab

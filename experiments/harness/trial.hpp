@@ -1,9 +1,9 @@
-// One case on one set of buffers: preparing a call, making it and checking it.
+// One case on one set of buffers: preparing a call, making it and judging it.
 #pragma once
 
 #include "harness/buffers.hpp"
 #include "harness/cases.hpp"
-#include "harness/reference.hpp"
+#include "harness/task.hpp"
 
 namespace lab {
 
@@ -15,34 +15,37 @@ class Trial {
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Call& call() const { return call_; }
   [[nodiscard]] const Launches& launches() const { return launches_; }
-  [[nodiscard]] const Reference& reference() const { return reference_; }
+  [[nodiscard]] const Task& task() const { return *task_; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
   [[nodiscard]] Dtype result_type() const { return plan_.result.value_or(planned_.problem.dtype); }
+  [[nodiscard]] Contents contents(Pattern pattern, std::uint64_t seed) const;
+  [[nodiscard]] Contents own_contents() const { return contents(planned_.pattern, seed_); }
 
   // Takes over the buffers: loads this input and zeroes the workspace.
-  void begin() { begin(planned_.pattern, seed_); }
-  void begin(Pattern pattern, std::uint64_t seed);
-  // Before each call: restores a destroyed input and poisons the output.
+  void begin(const Contents& contents);
+  // A call whose answer is not wanted, on an input that differs in a few elements.
+  void run_on_other_values();
+  // Before each call: restores the input, and poisons the output or zeroes a foreign kernel's.
   void arm();
   void restore_input();
   void run();
-  // Waits for the call, then judges it.
+  // Waits for all the device's work, then judges the call.
   Finding verdict();
   [[nodiscard]] std::uint64_t result_bits() const { return result_bits_; }
-
-  // The checks that come before any timing, on exact inputs and then on the case's own.
-  Finding check_thoroughly();
+  // Says where the call has written to an input that it should only read.
+  Finding input_intact();
 
  private:
   // The call is on the buffers' own stream, and so is the work of loading them.
-  Call load();
+  Call load(const Contents& contents);
   void move_to_share();
 
   Case planned_;
   Plan plan_;
   Buffers& buffers_;
   std::uint64_t seed_;
+  std::unique_ptr<Task> task_;
   Contents contents_{};
-  Reference reference_;
   Call call_;
   cudaStream_t share_ = nullptr;
   Launches launches_;

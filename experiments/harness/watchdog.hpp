@@ -1,11 +1,14 @@
-// Knows which case is running, so that a fault or a hang can name it.
+// Knows which case is running, so that a fault or a hang can name it. The name is in a file too,
+// for a process that dies without a word.
 #pragma once
 
 #include <chrono>
 #include <condition_variable>
 #include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -13,8 +16,8 @@ namespace lab {
 
 class Watchdog {
  public:
-  explicit Watchdog(std::chrono::seconds patience)
-      : patience_(patience), thread_([this] { watch(); }) {}
+  Watchdog(std::chrono::seconds patience, const std::string& path)
+      : patience_(patience), file_(path), thread_([this] { watch(); }) {}
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   Watchdog(Watchdog&&) = delete;
@@ -29,10 +32,13 @@ class Watchdog {
     thread_.join();
   }
 
-  void enter(const std::string& case_name) {
+  void enter(const std::string& case_name, std::optional<std::chrono::seconds> patience = {},
+             const std::string& step = "") {
     const std::lock_guard lock(mutex_);
     current_ = case_name;
-    ++steps_;
+    entered_ = std::chrono::steady_clock::now();
+    allowed_ = patience.value_or(patience_);
+    file_.seekp(0) << case_name << '\n' << step << std::endl;
   }
 
   std::string current() {
@@ -43,20 +49,21 @@ class Watchdog {
  private:
   void watch() {
     std::unique_lock lock(mutex_);
-    for (auto seen = steps_; !wake_.wait_for(lock, patience_, [this] { return finished_; });
-         seen = steps_) {
-      if (steps_ == seen) {
-        std::cerr << current_ << ": hung for " << patience_.count() << " s" << std::endl;
+    while (!wake_.wait_for(lock, std::chrono::seconds(1), [this] { return finished_; })) {
+      if (std::chrono::steady_clock::now() - entered_ > allowed_) {
+        std::cerr << current_ << ": hung for " << allowed_.count() << " s" << std::endl;
         std::_Exit(EXIT_FAILURE);  // the driver tears the context down, and the kernel with it
       }
     }
   }
 
   std::chrono::seconds patience_;
+  std::chrono::seconds allowed_ = 2 * patience_;
+  std::chrono::steady_clock::time_point entered_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::condition_variable wake_;
   std::string current_ = "starting CUDA";
-  unsigned long long steps_ = 0;
+  std::ofstream file_;
   bool finished_ = false;
   std::thread thread_;
 };

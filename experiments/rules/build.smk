@@ -8,7 +8,8 @@ from reduction_lab.study import kernel_files, validation
 
 def programs(build, modules):
     files = (build.module(module.name) for module in modules if build.can_compile(module))
-    return here([build.driver, *files])
+    hosted = [build.hosted_driver] * any(module.python for module in modules)
+    return here([build.driver, *hosted, *files])
 
 
 def every_program(_):
@@ -16,7 +17,7 @@ def every_program(_):
         studies = validation.load(lab.request.studies).items()
         modules = [m for study in studies for m in StudyPlan(*study, NOMINAL_DEVICE).modules()]
         if not lab.request.studies:
-            modules += map(Module, kernel_files.by_name().keys() - {m.kernel for m in modules})
+            modules += map(Module, {*kernel_files.in_cuda()} - {m.kernel for m in modules})
         try:
             build = setup.build_for(cards.choose_devices(lab.request.gpus)[0])
         except cards.NoGpu:
@@ -53,7 +54,7 @@ rule driver:
     log:
         "build/{build}/logs/driver.log",
     priority: 5.5
-    threads: 4
+    threads: 8
     resources:
         **of_every_card(COMPILING),
     params:
@@ -62,6 +63,21 @@ rule driver:
         with lab.job(log) as said:
             progress("Compiling the driver")
             said.write_text(lab.builds[wildcards.build].make("driver", threads))
+
+
+rule hosted_driver:
+    input:
+        rules.driver.output,
+    output:
+        "build/{build}/hosted_driver.so",
+    log:
+        "build/{build}/logs/hosted_driver.log",
+    priority: 5
+    resources:
+        **of_every_card(COMPILING),
+    run:
+        with lab.job(log) as said:
+            said.write_text(lab.builds[wildcards.build].make("hosted_driver", 1))
 
 
 rule kernel:

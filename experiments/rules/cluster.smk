@@ -6,6 +6,7 @@ from reduction_lab.pipeline.invocation import MODEL
 ASKED = [
     *lab.request.studies,
     f"--processes={lab.request.processes}",
+    *["--quick"] * lab.request.quick,
     *["--fresh"] * lab.request.fresh,
     *["--no-evidence"] * (not lab.request.evidence),
 ]
@@ -28,7 +29,7 @@ def from_the_nodes():
 
 rule on_a_node:
     input:
-        lambda _: matching("kernels/**/*", "experiments/harness/*", "experiments/studies/*"),
+        lambda _: matching("kernels/**/*", "experiments/harness/**/*", "experiments/studies/*"),
     output:
         NODE + ".txt",
     log:

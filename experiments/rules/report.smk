@@ -33,6 +33,12 @@ rule measure:
         measured,
 
 
+# For `bench`, which prints its own table.
+rule collected:
+    input:
+        lambda _: here(file for card in lab.cards.values() for file in collected(card)),
+
+
 rule report_run:
     input:
         lambda w: here(collected(card_reported_in(w))),

@@ -2,18 +2,10 @@
 // Each type gets the most direct call that gives the widened result, and a 32-bit count if it fits.
 #include <climits>
 #include <cub/device/device_reduce.cuh>
-#include <cuda/std/functional>
 
-#include "common/library.cuh"
+#include "common/cub_calls.cuh"
 
 namespace lab {
-
-struct ToFloat {
-  template <typename Half>
-  __device__ float operator()(Half value) const {
-    return static_cast<float>(value);
-  }
-};
 
 template <typename T, typename Count>
 cudaError_t call_cub(Op op, const Call& call, std::size_t& bytes, Count n) {
@@ -45,14 +37,9 @@ cudaError_t reduce(const Problem& problem, const Call& call, std::size_t& bytes)
 
 template <typename T>
 Plan plan(const Problem& problem) {
-  Plan made = library_plan<T>(problem);
-  made.note = "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) +
-              "." + std::to_string(CUB_SUBMINOR_VERSION);
-  check(reduce<T>(problem, Call{}, made.workspace_bytes));
-  made.run = [problem, bytes = made.workspace_bytes](const Call& call) mutable {
-    check(reduce<T>(problem, call, bytes));
-  };
-  return made;
+  return plan_cub<T>(problem, "whole", [=](const Call& call, std::size_t& bytes) {
+    return reduce<T>(problem, call, bytes);
+  });
 }
 
 REDUCTION_LAB_KERNEL(plan, AllTypes)

@@ -1,6 +1,7 @@
 // The fastest kernel found that only reads the input: a floor under any reduction.
 // It covers the whole aligned 16-byte vectors. To prove that it reads them, the same code is run
 // again with its checksum switched on. `threads` and `loads` override its shape.
+// For every task it reads the elements alone: no offsets, and it writes no results.
 #include <algorithm>
 #include <numeric>
 
@@ -34,7 +35,7 @@ __global__ void subtract_words(const unsigned* words, std::size_t count, unsigne
 
 template <typename T>
 Plan plan(const Problem& problem) {
-  const std::size_t bytes = problem.n * sizeof(T);
+  const std::size_t bytes = problem.input_elements() * sizeof(T);
   const long long threads = problem.parameter("threads", bytes <= (256U << 20) ? 256 : 512);
   const long long loads = problem.parameter("loads", bytes <= (4U << 20)     ? 1
                                                      : bytes <= (256U << 20) ? 2
@@ -55,6 +56,7 @@ Plan plan(const Problem& problem) {
                                                           4 * count, checksums);
   };
   Plan made = library_plan<T>(problem);
+  made.task = problem.task;
   made.workspace_bytes = kChecksums * sizeof(unsigned);
   made.run = [=](const Call& call) { launch(call, false); };
   made.verify = [=](const Call& call) {

@@ -5,8 +5,8 @@
 
 #include "gpu.hpp"
 #include "harness/checker.hpp"
+#include "harness/guards.hpp"
 #include "harness/registry.hpp"
-#include "harness/trial.hpp"
 
 namespace lab {
 namespace {
@@ -62,7 +62,7 @@ class Kernel : public GpuTest, public testing::WithParamInterface<std::string> {
     const std::optional<Plan> plan = plan_for(planned);
     if (!plan) return false;
     Trial trial(planned, *plan, buffers, 5);
-    const Finding finding = trial.check_thoroughly();
+    const Finding finding = check_thoroughly(trial);
     EXPECT_TRUE(finding.ok()) << name_of(planned.problem.dtype) << " n=" << planned.problem.n
                               << " block=" << planned.problem.block.value_or(0) << ": "
                               << finding.detail;
@@ -201,7 +201,8 @@ TEST_F(Harness, RejectsKernelsThatAreWrongOnPurpose) {
   Buffers buffers = small_buffers();
   const Case planned = case_of(Dtype::f32, 2000000);
   const auto check_with = [&](const Plan& plan) {
-    return Trial(planned, plan, buffers, 1).check_thoroughly();
+    Trial trial(planned, plan, buffers, 1);
+    return check_thoroughly(trial);
   };
   const auto summing = [](std::size_t n) {
     return make_plan(path_of("reduce2"), case_of(Dtype::f32, n).problem);
@@ -220,7 +221,7 @@ TEST_F(Harness, ReproducesTheSamplesKnownSums) {
     Case planned = case_of(dtype, std::size_t{1} << power);
     planned.pattern = Pattern::samples;
     Trial trial(planned, make_plan(path_of("tuned"), planned.problem), buffers, 1);
-    EXPECT_TRUE(trial.check_thoroughly().ok());
+    EXPECT_TRUE(check_thoroughly(trial).ok());
     return static_cast<double>(decode(trial.result_type(), trial.result_bits()));
   };
   EXPECT_EQ(sum(Dtype::i32, 20), 133784454);

@@ -36,7 +36,9 @@ def cmake(*arguments):
     if arguments[0] == "--version":
         print("cmake version 3.30.0")
     if arguments[0] == "--build":
-        program = Path(arguments[1], "driver")
+        program = Path(
+            arguments[1], {"hosted_driver": "hosted_driver.so"}.get(arguments[-1], "driver")
+        )
         program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{__file__}" driver "$@"\n')
         program.chmod(0o755)
 
@@ -62,6 +64,7 @@ def driver(mode, plan, outcomes, device, seed, *options):
     rows, benchmarks = [], []
     for case in cases:
         source = Path(case["module"]).read_text()
+        Path(f"{outcomes}.case").write_text(f"{case['case']}\n\n")
         if "SYNTHETIC_FAULT" in source:
             sys.exit(f"{case['case']}: cudaErrorIllegalAddress")
         n, block = case["n"], case["block"] or 256
@@ -71,6 +74,7 @@ def driver(mode, plan, outcomes, device, seed, *options):
         accuracy = case["protocol"] == "accuracy" or None
         rows.append({
             "case": case["case"], "status": status[0], "detail": status[1], "launch_count": 2,
+            "main_launch": 0,
             "launched_grid": case["grid"] or n // block + 1, "launched_block": block,
             "entry": "entry", "undefined": int("SYNTHETIC_UNDEFINED" in source), "note": "",
             "result": "7", "rms_error": accuracy and 1e-7, "repeatable": accuracy and 1,

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError, nearest, reporting_errors
+from reduction_lab.study.quantities import DTYPE_BYTES
+from reduction_lab.study.tasks import TASKS
 
 RUN_HELP = "a run's folder, its name, or a GPU's name for its newest run"
 
@@ -27,10 +29,22 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
     where = measure.add_mutually_exclusive_group()
     where.add_argument("--gpus", default="", help="ordinals or UUIDs with commas, or 'all'")
     where.add_argument("--slurm", default="", metavar="MODELS", help="GPU models with commas")
-    measure.add_argument("--processes", type=int, default=5, help="per study (default 5)")
+    measure.add_argument("--processes", type=int, help="per study (default 5; with --quick, 3)")
+    measure.add_argument("--quick", action="store_true", help="only what decides sourced claims")
     measure.add_argument("--no-evidence", action="store_true", help="timings only")
     measure.add_argument("--fresh", action="store_true", help="start a new run and reuse nothing")
     measure.epilog = "Options after -- go to Snakemake."
+
+    bench = add("bench", "check and time your own reduction beside CUB, PyTorch and the read floor")
+    bench.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a .cu or .py file")
+    bench.add_argument("--task", type=str.lower, choices=TASKS, default="sum")
+    bench.add_argument("--dtype", type=str.lower, choices=DTYPE_BYTES, default="f32")
+    bench.add_argument("--n", nargs="+", default=["2^25"], help="elements (default 2^25)")
+    bench.add_argument(
+        "--length", type=str.lower,
+        help="of a row (default 1024); for segments, uniform (the default), power or giant",
+    )  # fmt: skip
+    bench.add_argument("--compile-only", action="store_true", help="needs no GPU")
 
     build = add("build", "compile for the first GPU, or without one for sm_90")
     build.add_argument("studies", nargs="*", metavar="STUDY", help="default: every kernel")
@@ -55,7 +69,7 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
 
     new = add("new", "start an ablation: one kernel file and one study file")
     new.add_argument("name")
-    new.add_argument("--from", dest="origin", default="reduce2", metavar="KERNEL")
+    new.add_argument("--from", dest="origin", default="reduce2", metavar="KERNEL|FILE")
 
     tune = add("tune", "search launch shapes on a GPU and write the library's tuning table")
     tune.add_argument("--gpus", default="", help="cards of one architecture (default: the first)")

@@ -30,7 +30,8 @@ def _main_job(arguments: Namespace) -> int:
 
 
 def _measure(arguments: Namespace) -> int:
-    config = {key: getattr(arguments, key) for key in ("studies", "gpus", "processes", "fresh")}
+    keys = ("studies", "gpus", "processes", "fresh", "quick")
+    config = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
     config |= {"models": arguments.slurm, "evidence": not arguments.no_evidence}
     return _start_measuring(read_request(config), arguments.passed_on)
 
@@ -49,6 +50,12 @@ def _start_measuring(request: Request, extra: list[str]) -> int:
     if request.models and not shutil.which("sbatch"):
         raise LabError("--slurm needs sbatch on PATH. Run this on the cluster's login node.")
     return snakemake.run("measure", request, len(devices), extra)
+
+
+def _bench(arguments: Namespace) -> int:
+    from reduction_lab.cli.bench import bench
+
+    return bench(arguments)
 
 
 def _build(arguments: Namespace) -> int:
@@ -166,6 +173,7 @@ def _test(arguments: Namespace) -> int:
 COMMANDS: dict[str | None, Callable[[Namespace], int | None]] = {
     None: _main_job,
     "measure": _measure,
+    "bench": _bench,
     "build": _build,
     "paper": _paper,
     "report": _report,

@@ -11,6 +11,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 INSTALLED = (PACKAGE / "project").is_dir()
 PROJECT = PACKAGE / "project" if INSTALLED else PACKAGE.parents[1]
+STAGE = "REDUCTION_LAB_STAGE"  # within `bench`: the folder with its study and the user's files
 
 
 def workspace() -> Path:
@@ -37,7 +38,8 @@ def roots() -> list[Path]:
 def find(*patterns: str) -> dict[str, Path]:
     """Files that match under any root, by stem. The user's root wins, then the first pattern."""
     found: dict[str, Path] = {}
-    for root, pattern in itertools.product(roots(), patterns):
+    staged = map(Path, filter(None, [os.environ.get(STAGE)]))
+    for root, pattern in itertools.product([*staged, *roots()], patterns):
         found = {path.stem: path for path in root.glob(pattern) if path.name[0] != "."} | found
     return dict(sorted(found.items()))
 
@@ -55,4 +57,6 @@ def export() -> None:
     os.environ["REDUCTION_LAB_WORKSPACE"] = str(workspace())
     os.environ["MPLCONFIGDIR"] = str(build_folder() / "cache/matplotlib")
     os.environ["XDG_CACHE_HOME"] = str(build_folder() / "cache")
+    os.environ.setdefault("TRITON_CACHE_DIR", str(build_folder() / "cache/triton"))
+    os.environ.setdefault("CUPY_CACHE_DIR", str(build_folder() / "cache/cupy"))
     os.environ["CUDA_CACHE_PATH"] = str(build_folder() / "cache/cuda")

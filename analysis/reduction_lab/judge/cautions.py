@@ -7,6 +7,7 @@ from reduction_lab.core.statistics import Interval
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import Case
+from reduction_lab.study.quantities import COLD_PROTOCOLS
 
 HARNESS = ("experiments/harness/", "cmake/")
 NOISE_LIMIT = 0.02
@@ -28,11 +29,11 @@ def twin_ratios(result: Result) -> dict[Case, Interval]:
 def impossible_speeds(result: Result) -> Iterator[str]:
     peak = result.device.peak_gb_per_s
     for case, times in result.times.items():
-        speed = case.bytes / statistics.ratio_interval(times).estimate / 1e3
+        speed = case.bytes_read / statistics.ratio_interval(times).estimate / 1e3
         # An empty kernel is given a size only to set its grid, and loads nothing.
         row = result.rows[case]
         reads = "result" in row or row.get("widest_load_bytes", 0) > 0
-        if case.protocol == "cold" and reads and 0 < peak < speed:
+        if case.protocol in COLD_PROTOCOLS and reads and 0 < peak < speed:
             yield (
                 f"Measurement fault: {case.name} read {speed:.0f} GB/s cold, above the "
                 f"{peak:.0f} GB/s that the card's pins allow."
@@ -59,5 +60,6 @@ def cautions(result: Result) -> list[str]:
         if row["status"] == "skipped":
             said.append(f"Skipped {case.name}: {row.get('detail')}.")
         elif row["status"] != "ok" and case.timed:
-            said.append(f"Wrong result, so no time, for {case.name}: {row.get('detail')}.")
+            what = "A crash or hang" if row["status"] == "failed" else "Wrong result"
+            said.append(f"{what}, so no time, for {case.name}: {row.get('detail')}.")
     return said

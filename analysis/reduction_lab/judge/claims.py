@@ -3,11 +3,13 @@
 import dataclasses
 import math
 
-from reduction_lab.core import statistics
+from reduction_lab.core import expressions, statistics
 from reduction_lab.core.statistics import NO_INTERVAL, Interval, Verdict
 from reduction_lab.core.wording import with_interval
 from reduction_lab.judge import amendments, effects
 from reduction_lab.store.study_result import Missing, Result
+from reduction_lab.study import pairing
+from reduction_lab.study.quantities import STAGE_OF, TIMING
 from reduction_lab.study.schema import Check, Claim
 
 PRECEDENCE: tuple[Verdict, ...] = ("not measured", "contradicted", "inconclusive", "holds")
@@ -19,6 +21,8 @@ class Judgement:
     effect: Interval
     reason: str
     checks: tuple["Judgement", ...] = ()
+    timing: "Judgement | None" = None
+    """What its times say, where only the evidence for its cause is missing."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -65,7 +69,19 @@ def _together(checks: list[Check], result: Result) -> Judgement:
     for check, control in zip(checks, judged, strict=True):
         if check.control and control.verdict != "holds" and verdict != "not measured":
             verdict, reason = "inconclusive", f"A control failed: {control.reason}"
-    return Judgement(verdict, judged[0].effect, reason, judged)
+    timing = None
+    if verdict == "not measured":
+        timed = [check for check in checks if _by_time_alone(check, result)]
+        if len(timed) < len(checks) and not all(check.control for check in timed):
+            timing = _together(timed, result)
+    known = timing if timing and timing.verdict != "not measured" else None
+    return Judgement(verdict, judged[0].effect, reason, judged, known)
+
+
+def _by_time_alone(check: Check, result: Result) -> bool:
+    named = (quantity for _, quantity in expressions.attributes(check.effect))
+    used = {part for quantity in named for part in pairing.underlying(quantity, result.study)}
+    return not used.isdisjoint(TIMING) and used.isdisjoint(STAGE_OF)
 
 
 def decide(result: Result) -> list[Finding]:

@@ -12,17 +12,18 @@ from reduction_lab.judge import claims
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import pairing
 from reduction_lab.study.cases import Case, case_labels
-from reduction_lab.study.quantities import SETTING
+from reduction_lab.study.quantities import COLD_PROTOCOLS, SETTING
 from reduction_lab.study.schema import Table
 
 SUMMARY_COLUMNS = [
     "gpu", "study", "kernel", "variant", "op", "dtype", "n", "block", "grid", "protocol",
     "median_us", "ci_low_us", "ci_high_us", "gb_per_s", "status", "rms_error", "repeatable", "run",
-    "sms",
+    "sms", "task",
 ]  # fmt: skip
 CLAIM_COLUMNS = [
     "gpu", "study", "claim", "verdict", "effect", "ci_low", "ci_high", "reason", "scaled_verdict",
     "scaled_effect", "scaled_ci_low", "scaled_ci_high", "scaled_reason", "published", "amended",
+    "timing_verdict", "scaled_timing_verdict",
 ]  # fmt: skip
 
 
@@ -36,13 +37,13 @@ def summary_table(results: Iterable[Result]) -> pd.DataFrame:
 def _summary_row(result: Result, case: Case) -> dict[str, Any]:
     stored = result.rows[case]
     row = stored | {axis: getattr(case, axis) for axis in SETTING}
-    row |= {"gpu": result.gpu, "study": result.name, "run": result.run}
+    row |= {"gpu": result.gpu, "study": result.name, "run": result.run, "task": case.task}
     row["sms"] = stored.get("launched_sms")
     row |= {axis: stored.get(f"launched_{axis}", row[axis]) for axis in ("block", "grid")}
     if case in result.times:
         time = result.time(case)
         row |= dict(zip(("median_us", "ci_low_us", "ci_high_us"), time, strict=True))
-        row["gb_per_s"] = case.bytes / time.estimate / 1e3 if case.n else None
+        row["gb_per_s"] = case.bytes_read / time.estimate / 1e3 if case.n else None
     return row
 
 
@@ -50,9 +51,12 @@ def claims_table(results: Iterable[Result]) -> pd.DataFrame:
     def cells(found: claims.Judgement | None) -> tuple[Any, ...]:
         return (found.verdict, *found.effect, found.reason) if found else (None,) * 5
 
+    def by_time(found: claims.Judgement | None) -> str | None:
+        return found.timing.verdict if found and found.timing else None
+
     rows = [
         (result.gpu, result.name, found.claim.id, *cells(found), *cells(found.scaled),
-         found.claim.published, found.amended)
+         found.claim.published, found.amended, by_time(found), by_time(found.scaled))
         for result in results
         for found in claims.decide(result)
     ]  # fmt: skip
@@ -85,11 +89,14 @@ def fastest_by_size(results: list[Result]) -> pd.DataFrame:
         for case in result.times
         if "result" in result.rows[case]  # floors and probes have none
         and not result.rows[case].get("undefined")
-        and (case.protocol, case.op) == ("cold", "sum")
+        and case.protocol in COLD_PROTOCOLS
+        and case.task == "sum"
         and case.dtype in ("f32", "i32")
         and not (case.is_twin or case.options.keys() & {"offset", "input", "eviction", "sms"})
     ]
     plain = pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    # Traced times lack the events' own cost, so the two are not ranked together.
+    plain = plain[plain["protocol"] == "cold"] if "cold" in set(plain["protocol"]) else plain
     best = plain.sort_values("median_us", kind="stable").drop_duplicates(["dtype", "n", "kernel"])
     rank = best.groupby(["dtype", "n"]).cumcount()
     second = best[rank == 1][["dtype", "n", "kernel", "median_us"]]

@@ -91,7 +91,7 @@ def _compiler(version: str, release: str) -> Wheel:
     root = f"nvidia/cu{major}"
     return Wheel(
         f"cuda-{version}",
-        f"cuda-toolkit[nvcc,nvvm,crt,cudart,cccl,profiler]=={release}",
+        f"cuda-toolkit[nvcc,nvvm,crt,cudart,cccl,profiler,cupti]=={release}",
         f"{root}/bin/nvcc",
         ((f"{root}/lib64", "lib"), (f"{root}/lib/libcudart.so", f"libcudart.so.{major}")),
     )

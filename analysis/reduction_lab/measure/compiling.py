@@ -43,7 +43,14 @@ class Build:
     def driver(self) -> Path:
         return self.folder / "driver"
 
+    @property
+    def hosted_driver(self) -> Path:
+        """The driver as a library, for a plan with a kernel in Python."""
+        return self.folder / "hosted_driver.so"
+
     def module(self, name: str) -> Path:
+        if name.endswith(".py"):
+            return kernel_files.by_name()[name.removesuffix(".py")]
         return self.folder / "modules" / f"{name}.so"
 
     def can_compile(self, module: Module) -> bool:
@@ -64,8 +71,8 @@ class Build:
             kernel_files.by_name()[module.kernel],
         ]  # fmt: skip
 
-    def compile(self, module: Module) -> str:
-        target = self.module(module.name)
+    def compile(self, module: Module, target: Path | None = None) -> str:
+        target = target or self.module(module.name)
         target.parent.mkdir(parents=True, exist_ok=True)
         return _run(*self.nvcc(module), *LINKING, "-o", target)
 

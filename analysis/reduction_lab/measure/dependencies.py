@@ -13,6 +13,7 @@ from pathlib import Path
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import digest, write_atomically
+from reduction_lab.measure import python_host
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.measure.setup import toolkit_folders
@@ -20,11 +21,16 @@ from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import Case
 
 HARNESS = locations.PROJECT / "experiments/harness"
+NO_HEADERS = (".cu", ".py", ".pyc")
 # The driver is one program, but these parts of it run for some cases only.
 ONLY_FOR: dict[str, Callable[[Case], bool]] = {
     "accuracy": lambda case: case.protocol == "accuracy",
     "sample_bytes": lambda case: case.axes["input"] == "samples",
     **dict.fromkeys(["benchmarks", "timing", "eviction", "hold"], lambda case: case.timed),
+    **dict.fromkeys(["trace", "screening"], lambda case: case.protocol == "traced"),
+    **dict.fromkeys(["segmented", "rows", "segments"], lambda c: c.task in ("rows", "segments")),
+    "arg": lambda case: case.task in ("argmin", "argmax"),
+    "dot": lambda case: case.task == "dot",
 }
 
 
@@ -54,7 +60,7 @@ def of_modules(build: Build, modules: Iterable[Module]) -> list[Path]:
 
 @functools.cache
 def _harness_units(build: Build) -> list[list[Path]]:
-    units = sorted([*HARNESS.glob("*.cpp"), *HARNESS.glob("*.cu")])
+    units = sorted([*HARNESS.rglob("*.cpp"), *HARNESS.rglob("*.cu")])
     # Libraries are left unread: Google Benchmark may not have been fetched yet.
     options = ["-MM", "-MG", "-nostdinc", "-x", "c++", f"-I{HARNESS.parent}"]
     done = subprocess.run([build.toolchain.host, *options, *units], capture_output=True, text=True)
@@ -66,9 +72,13 @@ def _harness_units(build: Build) -> list[list[Path]]:
 @functools.cache
 def _of_module(build: Build, module: Module) -> list[Path]:
     """nvcc's dependency file is kept until a file in it changes, or a new header may hide one."""
+    if module.python:
+        return [build.module(module.name), python_host.SCRIPT]
     command = [*build.nvcc(module), "-MM"]
     headers = (p for root in locations.roots() for p in root.glob("kernels/**/*.*"))
-    context = digest(str([command, sorted(path for path in headers if path.suffix != ".cu")]))
+    context = digest(
+        str([command, sorted(path for path in headers if path.suffix not in NO_HEADERS)])
+    )
     kept = build.module(module.name).with_suffix(".d")
     with contextlib.suppress(OSError):
         stamp, _, rule = kept.read_text().partition("\n")

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reduction_lab.core.device import Device
+from reduction_lab.measure import python_host
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import Entry
 
@@ -24,10 +25,18 @@ class Finished:
     output: str
     outcomes: list[Entry] | None
     benchmarks: str
+    case: str = ""
+    """The last that the driver entered."""
+    step: str = ""
 
     def last_words(self) -> str:
-        lines = self.output.strip().splitlines()
-        return lines[-1] if lines else f"the driver ended with status {self.exit_status}"
+        last = (self.output.strip().splitlines() or [""])[-1]
+        if not self.case or last.startswith(f"{self.case}: "):
+            return last or f"the driver ended with status {self.exit_status}"
+        if self.exit_status < 0:
+            return f"{self.case}: {signal.strsignal(-self.exit_status)}"
+        said = f", after '{last}'" if last else ""
+        return f"{self.case}: the process exited with status {self.exit_status}{said}"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,17 +61,21 @@ class Driver:
             )
             located = [case | {"module": str(self.build.module(case["module"]))} for case in cases]
             plan.write_text(json.dumps(located))
-            command = [*tool, self.build.driver, mode, plan, outcomes]
+            command: list[str | Path] = [*tool, self.build.driver]
+            if any(case["module"].endswith(".py") for case in cases):
+                command[-1:] = python_host.program(), python_host.SCRIPT, self.build.hosted_driver
+            command += [mode, plan, outcomes]
             command += [str(self.device.ordinal), str(seed)]
             if mode == "time":
                 command += ["--benchmark_enable_random_interleaving=true"]
                 command += [f"--benchmark_out={benchmarks}", "--benchmark_out_format=json"]
+            environment = python_host.environment().items()
             with log.open("wb") as output:
                 process = subprocess.Popen(
                     command,
                     stdout=subprocess.DEVNULL if mode == "time" else output,
                     stderr=output,
-                    env={k: v for k, v in os.environ.items() if not k.startswith("BENCHMARK_")},
+                    env={k: v for k, v in environment if not k.startswith("BENCHMARK_")},
                     preexec_fn=_die_with_parent,
                 )
                 late = not _wait(process, timeout_s, while_running)
@@ -71,11 +84,14 @@ class Driver:
                 raise KeyboardInterrupt
             with self.log.open("a") as kept:
                 kept.write(said)
+            entered = outcomes.with_suffix(".case")
+            place = entered.read_text(errors="replace").split("\n") if entered.exists() else []
             return Finished(
                 process.returncode,
                 f"{said}\n{cases[0]['case']}: not done after {timeout_s:g} s" if late else said,
                 _whole(outcomes),
                 benchmarks.read_text() if benchmarks.exists() else "",
+                *place[:2],
             )
 
 

@@ -4,13 +4,15 @@ import dataclasses
 import functools
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from reduction_lab.core import expressions
 from reduction_lab.core.device import Device
 from reduction_lab.core.files import digest
-from reduction_lab.study import pairing, shapes
-from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups
+from reduction_lab.store.manifest import BENCH, QUICK
+from reduction_lab.study import kernel_files, pairing, quick, shapes, tasks
+from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups, listed
 from reduction_lab.study.quantities import COUNTERS
 from reduction_lab.study.schema import Study
 
@@ -25,9 +27,13 @@ class Module:
     kernel: str
     options: tuple[str, ...] = ()
     newest_cccl: bool = False
+    python: bool = False
+    """It is not compiled: the file itself is loaded."""
 
     @property
     def name(self) -> str:
+        if self.python:
+            return f"{self.kernel}.py"
         if self == Module(self.kernel):
             return self.kernel
         return f"{self.kernel}-{digest(json.dumps([self.options, self.newest_cccl]))[:8]}"
@@ -47,10 +53,25 @@ class StudyPlan:
     name: str
     study: Study
     device: Device
+    scope: str = ""
+
+    @classmethod
+    def within(cls, scope: str, name: str, study: Study, device: Device) -> "StudyPlan":
+        return cls(name, quick.narrowed(study) if scope == QUICK else study, device, scope)
 
     @functools.cached_property
     def cases(self) -> list[Case]:
-        return expand(self.study, self.device)
+        cases = expand(self.study, self.device)
+        return quick.deciding(self.study, cases, self.device) if self.scope == QUICK else cases
+
+    @functools.cached_property
+    def _files(self) -> dict[str, Path]:
+        return kernel_files.by_name()
+
+    @property
+    def untried(self) -> list[str]:
+        """The kernels that a user has brought to `bench`."""
+        return listed(self.study.cases[0].kernel or []) if self.scope == BENCH else []
 
     @functools.cached_property
     def _knobs(self) -> tuple[set[str], set[str]]:
@@ -60,7 +81,10 @@ class StudyPlan:
     def module(self, case: Case) -> Module:
         defines = [f"-D{k}={v}" for k, v in case.options.items() if k in self._knobs[1]]
         options = (*defines, *str(case.axes["flags"]).split())
-        return Module(case.kernel, options, case.axes["cccl"] == "newest")
+        kernel = kernel_files.for_task(case.kernel, case.task, self._files)
+        if self._files[kernel].suffix == ".py":
+            return Module(kernel, python=True)
+        return Module(kernel, options, case.axes["cccl"] == "newest")
 
     def modules(self) -> list[Module]:
         return list(dict.fromkeys(map(self.module, self.cases)))
@@ -78,6 +102,9 @@ class StudyPlan:
                 "fill": case.axes["grid"] == "fill",
                 SMS: None if any(SMS in own for own in self._knobs) else case.axes[SMS],
                 **{axis: case.axes[axis] for axis in ("input", "offset", "eviction", "cccl")},
+                "task": tasks.TASKS[case.task][0],
+                "length": case.options["length"] if case.task == "rows" else 0,
+                "lengths": case.options["lengths"] if case.task == "segments" else "",
                 "params": {k: v for k, v in case.options.items() if k in self._knobs[0]},
             }
             for case in (self.cases if cases is None else cases)
@@ -85,7 +112,7 @@ class StudyPlan:
 
     def counted_cases(self) -> list[Case]:
         """The cases whose counters decide a claim or feed the model, and those that ask."""
-        asking = (group for group in groups(self.study) if group.counters)
+        asking = (group for group in groups(self.study) if group.counters and self.scope != QUICK)
         wanted = {case for group in asking for case in expand_group(group, self.device)}
         for effect in pairing.effects_of(self.study).values():
             for name, quantity in expressions.attributes(effect.effect):

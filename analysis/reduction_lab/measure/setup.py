@@ -19,7 +19,7 @@ def build_for(device: Device | None) -> Build:
     return Build(toolchain, architecture, newest_cccl())
 
 
-def describe(device: Device, build: Build, card: str, processes: int) -> Setup:
+def describe(device: Device, build: Build, card: str, processes: int, scope: str = "") -> Setup:
     cuda = "CUDA {}.{}".format(*device.driver_cuda)
     cubs = (include / part for include in toolkit_folders(build) for part in ("", "cccl"))
     versions = {
@@ -35,6 +35,7 @@ def describe(device: Device, build: Build, card: str, processes: int) -> Setup:
         flags=re.sub(r"/\S*/", "", build.flags),  # a path keeps only its last part
         seed=SEED,
         processes=processes,
+        scope=scope,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine.telemetry import Monitor
 from reduction_lab.measure.driver import Driver, Finished
+from reduction_lab.measure.evidence.stage import without_paths
 from reduction_lab.measure.planning import Entry
 from reduction_lab.measure.setup import SEED
 from reduction_lab.study.quantities import TIMED_PROTOCOLS
@@ -14,12 +15,42 @@ PROBE_TIMEOUT_S = 60
 Process = dict[str, Any]
 
 
-def time_cases(driver: Driver, planned: list[Entry], index: int) -> Process:
-    cases = _built(driver, planned, *TIMED_PROTOCOLS)
+def time_cases(driver: Driver, planned: list[Entry], index: int, isolate: bool = False) -> Process:
+    """With `isolate`, a kernel that ends the driver loses its own cases and no others."""
     monitor = Monitor(driver.device.uuid)
-    finished = driver.run("time", cases, SEED + 3 * index, while_running=monitor.sample)
-    outcomes = _outcomes(finished)
-    right = {outcome["case"] for outcome in outcomes if outcome["status"] == "ok"}
+    process: Process = {}
+    outcomes: list[Entry] = []
+    # Tracing slows every later launch of its process a little, so it has one to itself.
+    for protocols in ({*TIMED_PROTOCOLS} - {"traced"}, {"traced"}):
+        cases = _built(driver, planned, *protocols)
+        while cases:
+            finished = driver.run("time", cases, SEED + 3 * index, while_running=monitor.sample)
+            if isolate and finished.outcomes is None and (lost := _lost(cases, finished)):
+                outcomes += lost.values()
+                cases = [case for case in cases if case["case"] not in lost]
+                continue
+            outcomes += _outcomes(finished)
+            taken = _benchmarks(cases, finished)
+            every = process.get("benchmarks", []) + taken.get("benchmarks", [])
+            process |= taken | {"benchmarks": every}
+            break
+    return process | {"outcomes": outcomes, "conditions": monitor.conditions.model_dump()}
+
+
+def _lost(cases: list[Entry], finished: Finished) -> dict[str, Entry]:
+    """Outcomes for every case of the kernel at which the driver ended."""
+    kernels = {case["kernel"] for case in cases if case["case"] == finished.case}
+    words = without_paths(finished.last_words().removeprefix(f"{finished.case}: "))
+    detail = ": ".join(filter(None, [finished.step, words]))
+    return {
+        case["case"]: {"case": case["case"], "status": "failed", "detail": detail}
+        for case in cases
+        if case["kernel"] in kernels
+    }
+
+
+def _benchmarks(cases: list[Entry], finished: Finished) -> Process:
+    right = {outcome["case"] for outcome in _outcomes(finished) if outcome["status"] == "ok"}
     try:
         process: Process = json.loads(finished.benchmarks) if right else {}
     except json.JSONDecodeError:
@@ -28,7 +59,7 @@ def time_cases(driver: Driver, planned: list[Entry], index: int) -> Process:
     for case in cases:  # Google Benchmark exits 0 after skipping
         if case["case"] in right and len(taken.get(case["case"], [])) != case["repetitions"]:
             raise LabError(f"{case['case']}: Google Benchmark did not give the planned samples.")
-    return process | {"outcomes": outcomes, "conditions": monitor.conditions.model_dump()}
+    return process
 
 
 def check_cases(driver: Driver, planned: list[Entry]) -> Process:

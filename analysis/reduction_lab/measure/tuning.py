@@ -62,7 +62,7 @@ def search(device: Device) -> Path:
     with locks.hold_card(device):
         with locks.hold(build.folder / "lock", "the build"):
             build.make("driver", len(os.sched_getaffinity(0)))
-            build.compile(*plan.modules())
+            build.compile(plan.modules()[0])
         for index in range(PROCESSES):
             progress(f"{device.slug}: tune: process {index + 1} of {PROCESSES}")
             if not (kept := folder / f".{key}/process-{index}.json").exists():

@@ -62,8 +62,8 @@ class CardWork:
     def _unchanged(self, name: str, stored: StudyRecord) -> str:
         """Its fingerprint, if what the last run holds of a study is what today's files give."""
         with contextlib.suppress(LabError, OSError):
-            plan = self.plans.get(name) or StudyPlan(
-                name, validation.load([name])[name], self.device
+            plan = self.plans.get(name) or StudyPlan.within(
+                self.setup.scope, name, validation.load([name])[name], self.device
             )
             fingerprint, _ = dependencies.fingerprint(self.build, plan)
             record = (self.folder(name, fingerprint) / RECORD).read_bytes()

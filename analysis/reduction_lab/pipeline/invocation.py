@@ -25,7 +25,10 @@ from reduction_lab.pipeline.card_work import CardWork
 from reduction_lab.pipeline.request import read_request
 from reduction_lab.pipeline.study_jobs import StudyJobs
 from reduction_lab.store import run_folders
+from reduction_lab.store.manifest import QUICK
 from reduction_lab.study import validation
+from reduction_lab.study.cases import expand
+from reduction_lab.study.schema import Study
 
 MODEL = "REDUCTION_LAB_MODEL"  # set within a Slurm job, where any card of the model will do
 
@@ -89,11 +92,16 @@ class Invocation:
         """By series."""
         with stopping():
             studies, request = validation.load(self.request.studies), self.request
+            if request.quick:
+                studies = _for_a_quick_run(studies, self.devices[0])
             names = {device: os.environ.get(MODEL) or device.uuid for device in self.devices}
             for device in sorted(names, key=lambda device: device.uuid):
                 self.hold(locks.hold_card(device))
                 self.hold(locks.hold(locations.build_folder() / f"{names[device]}.lock", "the run"))
-            plans = {d: [StudyPlan(*study, d) for study in studies.items()] for d in names}
+            plans = {
+                device: [StudyPlan.within(request.scope, *s, device) for s in studies.items()]
+                for device in names
+            }
             builds = {device: setup.build_for(device) for device in names}
             modules = [module for plan in plans[self.devices[0]] for module in plan.modules()]
             self.prepare(list(builds.values()), modules)
@@ -101,7 +109,9 @@ class Invocation:
             for device, build in builds.items():
                 with contextlib.suppress(LabError):  # all at once; a study reports its own mistake
                     dependencies.of_modules(build, filter(build.can_compile, set(modules)))
-                described = setup.describe(device, build, names[device], request.processes)
+                described = setup.describe(
+                    device, build, names[device], request.processes, request.scope
+                )
                 card = CardWork(build, described, plans[device], request.fresh)
                 cards[card.series] = card
                 if self.for_real:
@@ -159,6 +169,20 @@ class Invocation:
         if self.errors:
             progress("error: " + "\n".join(dict.fromkeys(self.errors)))
             os._exit(FAILED)
+
+
+def _for_a_quick_run(studies: dict[str, Study], device: Device) -> dict[str, Study]:
+    plans = {name: StudyPlan.within(QUICK, name, study, device) for name, study in studies.items()}
+    if not (kept := {name: studies[name] for name, plan in plans.items() if plan.cases}):
+        raise LabError("--quick takes the claims that have a source, and these studies have none.")
+    taken = sum(len(plan.cases) for plan in plans.values())
+    every = sum(len(expand(study, device)) for study in studies.values())
+    left = "".join(f"; {name}" for name in studies if name not in kept)
+    progress(
+        f"A quick run: {taken} of {every} cases, those that decide the sources' claims. "
+        f"Left out: our own claims; the sanitizer; the model{left}."
+    )
+    return kept
 
 
 def write_report(card: CardWork) -> Path:

@@ -23,6 +23,8 @@ def objections(run: Path) -> Iterator[str]:
         yield f"it is incomplete: `reproduce measure` has yet to finish {', '.join(unfinished)}"
     elif not manifest.studies:
         yield "it is incomplete: it has no study"
+    if manifest.setup.scope:
+        yield f"it is a {manifest.setup.scope} run, and only whole studies are published"
     if manifest.setup.processes < LEAST_PROCESSES:
         yield f"it has {manifest.setup.processes} processes, and needs {LEAST_PROCESSES}"
     for result in load_results.load_run(run):

@@ -1,12 +1,17 @@
 """What is asked of the workflow: Snakemake's `--config`."""
 
+import os
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import pydantic
 
+from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError, nearest
+from reduction_lab.store.manifest import BENCH, QUICK
+
+PROCESSES, FEW_PROCESSES = 5, 3
 
 
 class Request(pydantic.BaseModel):
@@ -17,10 +22,21 @@ class Request(pydantic.BaseModel):
     studies: list[str] = []
     gpus: list[str] = []
     models: list[str] = []
-    processes: int = pydantic.Field(default=5, ge=2, le=100)
+    processes: int = pydantic.Field(default=PROCESSES, ge=2, le=100)
     evidence: bool = True
     fresh: bool = False
+    quick: bool = False
     run: str = ""
+
+    @property
+    def scope(self) -> str:
+        return BENCH if os.environ.get(locations.STAGE) else QUICK * self.quick
+
+    @pydantic.model_validator(mode="after")
+    def _fewer_when_quick(self) -> Self:
+        if self.quick and "processes" not in self.model_fields_set:
+            self.processes = FEW_PROCESSES
+        return self
 
     @pydantic.field_validator("studies", "gpus", "models", mode="before")
     @classmethod

@@ -42,7 +42,17 @@ class StudyJobs:
 
     def time(self, cases: str, output: str, index: int) -> None:
         step = f"process {index + 1} of {self.card.setup.processes}"
-        self._measure(step, output, lambda driver: timing.time_cases(driver, _json(cases), index))
+        planned, isolate = _json(cases), bool(self.plan.untried)
+        if isolate:  # sizes are screened once, and a kernel that has failed is not tried again
+            earlier = map(str, Path(output).parent.glob("process-*.json"))
+            outcomes = (outcome for file in earlier for outcome in _json(file)["outcomes"])
+            seen = {outcome["case"] for outcome in outcomes if outcome["status"] != "ok"}
+            planned = [
+                case | {"screened": index == 0 and case["kernel"] in self.plan.untried}
+                for case in planned
+                if case["case"] not in seen
+            ]
+        self._measure(step, output, lambda d: timing.time_cases(d, planned, index, isolate))
 
     def check(self, cases: str, output: str) -> None:
         self._measure("untimed cases", output, lambda d: timing.check_cases(d, _json(cases)))
@@ -92,10 +102,14 @@ class StudyJobs:
             r["case"]: r for r in tables.read_csv(cases, TEXT).to_dict("records")
         }
         wanted = self.plan.counted_cases() if stage == "counters" else self.plan.cases
+        if self.plan.untried:
+            wanted = [
+                case for case in self.plan.counted_cases() if rows[case.name]["status"] == "ok"
+            ]
         ran = {c: rows[c.name] for c in wanted if rows[c.name]["status"] != "skipped"}
         missing, why = {case: row for case, row in ran.items() if case.name not in done}, ""
         try:
-            if missing or not taken:
+            if (missing or not taken) and not (stage == "sanitizer" and self.plan.scope):
                 taken.append(STAGES[stage](self._begin(stage), self.plan, missing))
                 self._require_same_sources()
         except Unavailable as reason:
@@ -116,7 +130,9 @@ class StudyJobs:
             own.gaps = {stage: why for stage, why in reasons.items() if why}
             manifest.studies[name] = own
             run_folders.write_manifest(run, manifest)
-        tabulating.require_right(cases := tables.read_csv(run / name / run_folders.CASES, TEXT))
+        cases = tables.read_csv(run / name / run_folders.CASES, TEXT)
+        if not self.plan.untried:  # `bench` says so in its table
+            tabulating.require_right(cases)
         if gaps and "sanitizer.csv" in own.files:
             findings = tables.read_csv(run / name / "sanitizer.csv", TEXT)
             if faults := sanitizer.faults(cases.merge(findings, on="case").to_dict("records")):

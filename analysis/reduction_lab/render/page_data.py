@@ -50,6 +50,7 @@ def _judgement(found: claims.Judgement) -> Data:
         "verdict": found.verdict,
         "reason": found.reason,
         **_effect(found.effect),
+        "timing": found.timing and _judgement(found.timing),
         "checks": [{"verdict": check.verdict, **_effect(check.effect)} for check in found.checks],
     }
 

@@ -1,7 +1,6 @@
 """One run as one self-contained HTML page, beside the published cards."""
 
 import base64
-import collections
 import dataclasses
 from pathlib import Path
 
@@ -13,13 +12,17 @@ from reduction_lab.core.files import write_atomically
 from reduction_lab.core.wording import axis_value, number
 from reduction_lab.judge import importing, summary
 from reduction_lab.judge.model.table import model_table
-from reduction_lab.render import figure_svg, page_data
+from reduction_lab.render import figure_svg, page_data, terminal
 from reduction_lab.store import load_results, run_folders
-from reduction_lab.store.manifest import read_manifest
+from reduction_lab.store.manifest import QUICK, read_manifest
 from reduction_lab.store.study_result import Result, present
 from reduction_lab.study import validation
 
 THIS_RUN = "this run"
+QUICK_NOTE = (
+    "A quick run has only the cases that decide the sources' claims. It leaves out our own claims, "
+    "the rest of each sweep, the sanitizer and the model."
+)
 
 
 def summary_of(folder: Path) -> str:
@@ -52,6 +55,7 @@ def write_report(run: Path) -> Path:
         own=THIS_RUN,
         label=run_folders.label(run),
         manifest=manifest,
+        quick_note=QUICK_NOTE * (manifest.setup.scope == QUICK),
         unfinished=sorted(manifest.planned.keys() - manifest.studies.keys()),
         fastest=summary.fastest_by_size(own).to_dict("records"),
         imported=importing.imported_numbers().astype(object).fillna("").to_dict("records"),
@@ -68,16 +72,9 @@ def write_report(run: Path) -> Path:
     write_atomically(folder / "report.html", page)
 
     lines = [f"{manifest.gpu.name}, run {run_folders.label(run)}"]
-    for row in verdicts.to_dict("records"):
-        line = f"  {row['verdict']:13} {row['claim']:34} {number(row['effect']):7}"
-        if present(row["scaled_verdict"]):
-            line += (
-                f" at the source's scale: {row['scaled_verdict']} {number(row['scaled_effect'])}"
-            )
-        line += f" (published: {number(row['published'])})" if present(row["published"]) else ""
-        lines.append(line.rstrip() + (f" [amended: {row['amended']}]" if row["amended"] else ""))
-    counts = collections.Counter(verdicts["verdict"])
-    lines.append("; ".join(f"{verdict}: {count}" for verdict, count in counts.most_common()))
+    lines += terminal.verdicts(own)
+    if manifest.setup.scope == QUICK:
+        lines.append(QUICK_NOTE)
     if verdicts["scaled_verdict"].notna().any():
         lines.append(page_data.ONLY_SMS)
     if warnings := data["gpus"][THIS_RUN]["cautions"]:

@@ -11,9 +11,9 @@ import yaml
 from reduction_lab.core import statistics, tables
 from reduction_lab.core.errors import LabError, progress
 from reduction_lab.store import run_folders
-from reduction_lab.store.manifest import Manifest, read_manifest
+from reduction_lab.store.manifest import BENCH, Manifest, read_manifest
 from reduction_lab.store.study_result import Result, present
-from reduction_lab.study import study_files
+from reduction_lab.study import quick, study_files
 from reduction_lab.study.cases import PLAIN, TWIN, Case
 from reduction_lab.study.schema import Study
 
@@ -66,9 +66,11 @@ def _today(
     run: Path, manifest: Manifest, name: str, current: Mapping[str, Study]
 ) -> tuple[str, Study]:
     """Today's file applies while the study exists. Renamed, it is known by its title and claims."""
-    if name in current:
-        return name, current[name]
+    if name in current and manifest.setup.scope != BENCH:
+        return name, (quick.narrowed(current[name]) if manifest.setup.scope else current[name])
     own = _stored_study(run, manifest, name)
+    if manifest.setup.scope:
+        return name, own
     claims = {claim.id for claim in own.claims}
     for new_name, study in current.items():
         alike = study.title == own.title and claims.intersection(c.id for c in study.claims)

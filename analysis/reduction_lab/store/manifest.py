@@ -16,6 +16,7 @@ from reduction_lab.machine.telemetry import Conditions
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
+QUICK, BENCH = "quick", "bench"
 
 
 class Provenance(BaseModel):
@@ -48,6 +49,8 @@ class Setup(BaseModel):
     flags: str
     seed: int
     processes: int
+    scope: str = ""
+    """Empty for whole studies; else `quick` or `bench`."""
 
 
 class Manifest(Provenance):

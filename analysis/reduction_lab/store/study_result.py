@@ -86,7 +86,8 @@ class Result:
         if quantity in ("completed", "deadlocked"):
             return int(row["status"] == ("ok" if quantity == "completed" else "deadlock"))
         if quantity in TIMING and case in self.times:
-            return self.times[case] if quantity == "time" else case.bytes / self.times[case] / 1e3
+            times = self.times[case]
+            return times if quantity == "time" else case.bytes_read / times / 1e3
         if quantity in row:
             return row[quantity]
         raise Missing(self._why_missing(case, quantity))

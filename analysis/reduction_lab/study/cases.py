@@ -11,8 +11,9 @@ from reduction_lab.core import expressions
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.wording import axis_value
+from reduction_lab.study import tasks
 from reduction_lab.study.quantities import DEVICE, DTYPE_BYTES, SETTING, TIMED_PROTOCOLS
-from reduction_lab.study.schema import Group, Selector, Study
+from reduction_lab.study.schema import NUMBER, Group, Selector, Study
 
 T = TypeVar("T")
 MOST_CASES = 5000
@@ -56,11 +57,23 @@ class Case:
     @functools.cached_property
     def axes(self) -> dict[str, Any]:
         own = {axis: getattr(self, axis) for axis in SETTING}
-        return own | {SMS: None} | OPTIONS | self.options
+        return own | {SMS: None, "task": self.task} | OPTIONS | self.options
+
+    @property
+    def task(self) -> str:
+        return str(self.options["task"]) if self.options.get("task") in tasks.TASKS else self.op
 
     @property
     def bytes(self) -> int:
-        return self.n * DTYPE_BYTES[self.dtype]
+        return self.n * DTYPE_BYTES[self.dtype] * tasks.arrays(self.task)
+
+    @property
+    def bytes_read(self) -> int:
+        """Elements past the last whole row are left out."""
+        if self.task != "rows":
+            return self.bytes
+        row = int(self.options["length"]) * DTYPE_BYTES[self.dtype]
+        return row and self.bytes // row * row
 
     @property
     def timed(self) -> bool:
@@ -111,7 +124,10 @@ def expand_group(group: Group, device: Device) -> Iterator[Case]:
         point = {axis: resolve(axis, v, device) for axis, v in zip(axes, values, strict=True)}
         size = point.pop("bytes")
         if size is not None:
-            point["n"] = size // DTYPE_BYTES[point["dtype"]]
+            point["n"] = size // DTYPE_BYTES[point["dtype"]] // tasks.arrays(point["task"])
+        own = {name: point[name] for name in group.params | group.defines}
+        task, length, lengths = (None if axis in own else point[axis] for axis in tasks.AXES)
+        point |= tasks.settled(task, point["op"], point["n"], length, lengths) | own
         plain = {axis: point.pop(axis) for axis in PLAIN}
         if plain["grid"] == "fill":
             plain["grid"], point = None, {"grid": "fill", **point}
@@ -121,7 +137,8 @@ def expand_group(group: Group, device: Device) -> Iterator[Case]:
 
 def resolve(axis: str, value: Any, device: Device) -> Any:
     """A size as a number on this card. Anything else as it is."""
-    if axis not in SIZES or value is None or (axis, value) == ("grid", "fill"):
+    is_size = axis in SIZES or (axis == "length" and isinstance(value, str) and value[:1].isdigit())
+    if not is_size or value is None or (axis, value) == ("grid", "fill"):
         return value
     size = _size(value, device) if isinstance(value, str) else value
     most = 2**31 - 1 if axis in ("block", "grid") else 2**48
@@ -139,9 +156,14 @@ def select(cases: Iterable[Case], selector: Selector, device: Device) -> list[Ca
     """Cases whose axes have one of the values given. `null` asks for an axis left unset."""
     chosen = [case for case in cases if not case.is_twin]
     for axis, values in selector.items():
-        wanted = {resolve(axis, value, device) for value in listed(values)}
-        chosen = [case for case in chosen if case.axes.get(axis) in wanted]
+        wanted = {_comparable(resolve(axis, value, device)) for value in listed(values)}
+        chosen = [case for case in chosen if _comparable(case.axes.get(axis)) in wanted]
     return chosen
+
+
+@functools.cache
+def _comparable(value: Any) -> Any:
+    return float(value) if isinstance(value, str) and NUMBER.fullmatch(value) else value
 
 
 def plainest(cases: list[Case], named: Iterable[str]) -> list[Case]:
@@ -191,7 +213,9 @@ def case_labels(cases: list[Case], leaving_out: tuple[str, ...] = ()) -> dict[Ca
         words = [case.kernel]
         for axis in axes:
             value = case.axes.get(axis)
-            if axis in ("op", "dtype", "protocol"):
+            if axis in ("task", "op") and case.task != case.op:
+                words += [str(value)] * (axis == "task" or not tasks.TASKS[case.task][1])
+            elif axis in ("op", "dtype", "protocol"):
                 words.append(str(value))
             elif axis in case.options or (axis in ("n", "block", "grid") and value is not None):
                 words.append(f"{axis}={axis_value(axis, value)}")

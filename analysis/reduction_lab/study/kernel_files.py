@@ -2,10 +2,12 @@
 
 import itertools
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from reduction_lab.core import locations
 from reduction_lab.core.files import digest
+from reduction_lab.study.tasks import TASKS, WHOLE
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
@@ -13,7 +15,17 @@ TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL
 
 def by_name() -> dict[str, Path]:
     """A kernel's name is its file's stem, in any folder."""
-    return locations.find("kernels/*.cu", "kernels/**/*.cu")
+    return locations.find("kernels/*.cu", "kernels/**/*.cu", "kernels/**/*.py")
+
+
+def in_cuda() -> list[str]:
+    return [name for name, path in by_name().items() if path.suffix == ".cu"]
+
+
+def for_task(kernel: str, task: str, files: Container[str]) -> str:
+    """cub_rows stands for cub when the task is rows, so that each is compiled apart."""
+    own = f"{kernel}_{TASKS[task][0]}"
+    return own if own in files and TASKS[task][0] != WHOLE else kernel
 
 
 def include_folders() -> list[Path]:
@@ -28,7 +40,8 @@ def text_of(path: Path) -> str:
 
 def idea(path: Path) -> str:
     """The first sentence of a kernel's opening comment."""
-    comment = itertools.takewhile(lambda line: line.startswith("//"), text_of(path).splitlines())
+    mark = "# " if path.suffix == ".py" else "//"
+    comment = itertools.takewhile(lambda line: line.startswith(mark), text_of(path).splitlines())
     return re.split(r"(?<=\.) ", " ".join(line[2:].strip() for line in comment))[0]
 
 
@@ -36,12 +49,14 @@ def locate(relative: str) -> Path | None:
     """A kernel is found even if it has moved to another folder."""
     paths = (root / relative for root in locations.roots())
     found = next((path for path in paths if path.is_file()), None)
-    is_kernel = relative.startswith("kernels/") and relative.endswith(".cu")
+    is_kernel = relative.startswith("kernels/") and relative.endswith((".cu", ".py"))
     return by_name().get(Path(relative).stem) if is_kernel and not found else found
 
 
 def code_hash(path: Path) -> str:
-    """Blind to comments and layout, which cannot change a measurement."""
+    """Blind to C++'s comments and layout, which cannot change a measurement."""
+    if path.suffix == ".py":
+        return digest(text_of(path))
     return digest(" ".join(filter(None, TOKEN.findall(text_of(path)))))
 
 
@@ -54,8 +69,8 @@ def changed_since(hashes: dict[str, str]) -> list[str]:
     ]
 
 
-def knobs(kernel: Path) -> tuple[set[str], set[str]]:
-    """The run-time parameters that a kernel reads, and its identifiers. This needs no compiler."""
+def knobs(kernel: Path) -> tuple[dict[str, str], set[str]]:
+    """The parameters that a kernel reads, each with the call that does, and its identifiers."""
     files, text = [kernel], ""
     for file in files:
         text += (own := text_of(file))
@@ -64,4 +79,5 @@ def knobs(kernel: Path) -> tuple[set[str], set[str]]:
             (folder / name).resolve() for folder, name in places if (folder / name).is_file()
         }
         files += headers.difference(files)
-    return set(re.findall(r'parameter\(\s*"(\w+)"', text)), set(re.findall(r"\w+", text))
+    calls = re.findall(r'((?:real_|word_)?parameter)\(\s*"(\w+)"', text)
+    return {name: call for call, name in calls}, set(re.findall(r"\w+", text))

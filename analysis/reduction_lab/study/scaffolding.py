@@ -11,7 +11,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError, nearest
 from reduction_lab.core.expressions import FUNCTIONS
-from reduction_lab.study import kernel_files, study_files, validation
+from reduction_lab.study import kernel_files, own_files, study_files, validation
 from reduction_lab.study.cases import expand
 from reduction_lab.study.schema import NAME_PATTERN
 
@@ -29,23 +29,29 @@ def create(name: str, origin: str) -> list[Path]:
         )
     if taken := kernels.get(name) or study_files.by_name().get(name):
         raise LabError(f"The name '{name}' is taken by {locations.shown(taken)}.")
-    if origin not in kernels:
-        raise LabError(f"There is no kernel '{origin}'. {nearest(origin, kernels)}")
+    if origin in kernels and kernels[origin].suffix == ".cu":
+        code = f"// A copy of {origin}.\n// Say here what it changes, and why that should matter.\n"
+        code += re.sub(r"\A(//.*\n)+", "", kernel_files.text_of(kernels[origin]))
+        suffix, like = ".cu", _like(origin)
+    elif (file := kernels.get(origin, Path(origin))).suffix or file.is_file():
+        code, suffix, origin = own_files.as_kernel(file), file.suffix.lower(), "cub"
+        protocol = "traced" if own_files.is_foreign(code, file) else "cold"
+        like = {"setting": {"dtype": "f32", "protocol": protocol}, "sized": True, "timed": True}
+    else:
+        raise LabError(f"There is no kernel or file '{origin}'. {nearest(origin, kernels)}")
 
-    code = re.sub(r"\A(//.*\n)+", "", kernel_files.text_of(kernels[origin]))
-    heading = f"// A copy of {origin}.\n// Say here what it changes, and why that should matter.\n"
     template = Path(__file__).with_name("new_study.yaml").read_text(encoding="utf-8")
     study = jinja2.Template(template, keep_trailing_newline=True, trim_blocks=True).render(
-        name=name, origin=origin, **_like(origin)
+        name=name, origin=origin, **like
     )
     files = {
-        locations.workspace() / f"kernels/{name}.cu": heading + code,
+        locations.workspace() / f"kernels/{name}{suffix}": code,
         locations.workspace() / f"experiments/studies/{name}.yaml": study,
     }
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with path.open("x", encoding="utf-8") as opened:
+            opened.write(text)
     return list(files)
 
 
@@ -55,7 +61,7 @@ def _like(origin: str) -> dict[str, Any]:
         case
         for study in validation.load_valid().values()
         for case in expand(study, NOMINAL_DEVICE)
-        if case.kernel == origin and case.protocol != "accuracy" and case.op == "sum"
+        if case.kernel == origin and case.protocol != "accuracy" and case.task == "sum"
     ]
     if not cases:
         return {"setting": {"dtype": "f32"}, "sized": True, "timed": True}

@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    FiniteFloat,
     StringConstraints,
     model_validator,
 )
@@ -23,26 +24,43 @@ Token = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.+-]+$")]
 Flags = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.,=+/ -]*$")]
 Size = int | str
 Dtype = Literal["i8", "u8", "i32", "u32", "i64", "f16", "bf16", "f32", "f64"]
-Input = Literal["random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling"]
-WORD_AXES = ("op", "dtype", "protocol", "input", "eviction", "cccl")
+Input = Literal[
+    "random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling", "nans"
+]
+Task = Literal["sum", "min", "max", "argmin", "argmax", "dot", "rows", "segments"]
+WORD_AXES = ("task", "lengths", "op", "dtype", "protocol", "input", "eviction", "cccl")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
-def _as_meant(axes: Any) -> Any:
+def _as_meant(axes: Any, words: tuple[str, ...] = WORD_AXES) -> Any:
     """Our own words in any case, and whole numbers whether or not they were quoted."""
 
     def meant(axis: str, value: Any) -> Any:
         if isinstance(value, list):
             return [meant(axis, each) for each in value]
-        if isinstance(value, str) and (
-            axis in WORD_AXES or (axis, value.lower()) == ("grid", "fill")
-        ):
+        if isinstance(value, str) and (axis in words or (axis, value.lower()) == ("grid", "fill")):
             return value.lower()
         return int(value) if isinstance(value, str) and re.fullmatch(r"-?\d+", value) else value
 
     return {k: meant(k, v) for k, v in axes.items()} if isinstance(axes, dict) else axes
 
 
-Selector = Annotated[dict[str, Axis[Size | None]], BeforeValidator(_as_meant)]
+def _as_number(value: Any) -> Any:
+    """To YAML, 1e-3 is text. A whole number is one however it is written."""
+    if isinstance(value, list):
+        return list(map(_as_number, value))
+    if isinstance(value, str) and NUMBER.fullmatch(value):
+        value = int(value) if value.lstrip("+-").isdigit() else float(value)
+    return (
+        int(value) if isinstance(value, float) and value % 1 == 0 and abs(value) < 2**63 else value
+    )
+
+
+Selector = Annotated[dict[str, Axis[Size | float | None]], BeforeValidator(lambda a: _as_meant(a))]
+Parameter = Annotated[Axis[int | FiniteFloat | Token | None], BeforeValidator(_as_number)]
+Defines = Annotated[
+    dict[Identifier, Axis[int | Token]], BeforeValidator(lambda a: _as_meant(a, ()))
+]
 
 
 class Strict(BaseModel):
@@ -53,7 +71,13 @@ class Group(Strict):
     """Cases: every combination of the values given."""
 
     kernel: Axis[str] | None = None
+    task: Axis[Task] | None = None
+    """What goes in and comes out. By default, one value of the whole array, by `op`."""
     op: Axis[Literal["sum", "min", "max"]] = "sum"
+    length: Axis[Size] | None = None
+    """Of each row. With 0, n counts the rows."""
+    lengths: Axis[Literal["uniform", "power", "giant"]] | None = None
+    """How the segments' lengths are drawn."""
     dtype: Axis[Dtype] = "f32"
     n: Axis[Size] | None = None
     """Elements. Sizes may be expressions: 2^25, 3 * 4 KiB + 1, l2_bytes / 2."""
@@ -64,15 +88,15 @@ class Group(Strict):
     """The most blocks to launch, or `fill` for as many as can be resident."""
     sms: Axis[Annotated[int, Field(ge=1, le=4096)] | None] = None
     """Runs on that many of the card's SMs, or the fewest above it that can be split off."""
-    protocol: Axis[Literal["cold", "warm", "sample", "accuracy", "outcome"]] = "cold"
+    protocol: Axis[Literal["cold", "warm", "sample", "traced", "accuracy", "outcome"]] = "cold"
     input: Axis[Input] = "random"
     offset: Axis[Annotated[int, Field(ge=0, le=4096)]] = 0
     """Elements between an aligned address and the input."""
     eviction: Axis[Literal["read", "write"]] = "read"
     cccl: Axis[Literal["toolkit", "newest"]] = "toolkit"
-    params: dict[Identifier, Axis[int | None]] = {}
-    """What the kernel reads with problem.parameter(name, default)."""
-    defines: Annotated[dict[Identifier, Axis[int | Token]], BeforeValidator(_as_meant)] = {}
+    params: dict[Identifier, Parameter] = {}
+    """What the kernel reads with problem.parameter(), real_parameter() or word_parameter()."""
+    defines: Defines = {}
     """Macros. Each combination is compiled apart."""
     flags: Axis[Flags] = ""
     """Extra options for nvcc."""

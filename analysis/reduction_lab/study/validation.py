@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -9,13 +10,18 @@ from pathlib import Path
 from reduction_lab.core import expressions, locations
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError, at, nearest
-from reduction_lab.study import kernel_files, literature, pairing, study_files
+from reduction_lab.study import kernel_files, literature, pairing, study_files, tasks
 from reduction_lab.study.cases import OPTIONS, SMS, TWIN, Case, expand, groups, listed
 from reduction_lab.study.quantities import ADDED, BUILT_IN, SETTING
 from reduction_lab.study.schema import NAME_PATTERN, Comparison, Effect, Group, Selector, Study
 
 AGGREGATES = ("geomean", "least", "most", "crossing")
 TIMES = {("time", "us"), ("time", "ms"), ("throughput", "GB/s")}
+READ_BY = {
+    "parameter": ((int,), "a whole number"),
+    "real_parameter": ((int, float), "a number"),
+    "word_parameter": ((int, str), "a word"),
+}
 _kernels = functools.cache(kernel_files.by_name)  # for one study's checks
 
 
@@ -41,7 +47,7 @@ def validate(path: Path) -> Study:
             with at(f"cases[{number}]"):
                 _check_group(group)
         own_axes = {name for group in groups(study) for name in group.params | group.defines}
-        axes = {*SETTING, *OPTIONS, SMS, *own_axes}
+        axes = {*SETTING, *OPTIONS, SMS, *tasks.AXES, *own_axes}
         _check_selectors([study.twin or {}], axes)
         cases = expand(study, NOMINAL_DEVICE)
         quantities = {*BUILT_IN, *axes, *study.models}
@@ -72,13 +78,24 @@ def _check_group(group: Group) -> None:
     _require("kernel", kernels, files)
     if taken := (group.params | group.defines).keys() & {*BUILT_IN, *OPTIONS, TWIN} - {*ADDED}:
         raise LabError(f"'{min(taken)}' is a built-in name; rename the parameter")
-    for kernel in kernels:
+    own_tasks = group.task if isinstance(group.task, list) else [group.task or "sum"]
+    for name, task in itertools.product(kernels, own_tasks):
+        kernel = kernel_files.for_task(name, task, files)
         if not re.match(NAME_PATTERN, kernel):
             raise LabError(f"rename '{kernel}': use {study_files.NAME_RULE}")
         if group.params or group.defines:
             parameters, identifiers = kernel_files.knobs(files[kernel])
             _require(f"parameter of {kernel}", group.params, parameters)
             _require(f"macro of {kernel}", group.defines, identifiers)
+            for parameter, values in group.params.items():
+                with at(f"{kernel} reads '{parameter}' with {parameters[parameter]}()"):
+                    _check_values(listed(values), *READ_BY[parameters[parameter]])
+
+
+def _check_values(values: Iterable[object], types: tuple[type, ...], wanted: str) -> None:
+    for value in values:
+        if value is not None and not isinstance(value, types):
+            raise LabError(f"it takes {wanted}, not '{value}'")
 
 
 def _check_selectors(selectors: Iterable[Selector], axes: Collection[str]) -> None:

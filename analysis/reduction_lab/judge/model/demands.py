@@ -38,6 +38,11 @@ class Demands:
     def code(self) -> Row:
         return next(iter(self.counted.values()))
 
+    @property
+    def has_code(self) -> bool:
+        """A kernel in Python has counters, but no machine code that we can read."""
+        return "loads_in_flight" in self.code
+
     def a_warp(self, elements: float) -> dict[str, float]:
         """Counts are linear in a thread's elements, down to one round of its loop."""
         low, high = min(self.counted), max(self.counted)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reduction_lab.judge.model.demands import USE, Demands, Row
 from reduction_lab.judge.model.limits import Limits, along
 from reduction_lab.study.cases import Case
-from reduction_lab.study.quantities import DTYPE_BYTES
+from reduction_lab.study.quantities import COLD_PROTOCOLS, DTYPE_BYTES
 
 TODAYS_ALU_CYCLES = 4  # what the stall counts in the machine code allow for a result
 
@@ -36,17 +36,18 @@ def predict(case: Case, row: Row, demands: Demands, card: Limits, l2_bytes: int)
         DTYPE_BYTES[case.dtype],
     )
     sms = min(int(row.get("launched_sms", card.sms)), card.sms)
-    in_l2 = case.protocol != "cold" and case.bytes <= l2_bytes / 2
+    protocol = "cold" if case.protocol in COLD_PROTOCOLS else case.protocol
+    in_l2 = protocol != "cold" and case.bytes <= l2_bytes / 2
     launches = [Launch(grid, block, sms, case.bytes, case.n / (grid * block), in_l2)]
     later = int(row["launch_count"]) - 1
     # A kernel with a fence finishes as a second launch of one block would.
-    stages = later or int(grid > 1 and demands.code["fences"] > 0)
+    stages = later or int(grid > 1 and demands.code.get("fences", 0) > 0)
     for left in reversed(range(stages)):
         n = launches[-1].grid
         grid = math.ceil(n / (block * min(launches[0].elements, 2) or 1)) if left else 1
         launches.append(Launch(grid, block, sms, n * size, n / (grid * block), bool(l2_bytes)))
     every = [bounds(launch, demands, card) for launch in launches]
-    fixed = card.first_launch[case.protocol] + later * card.next_launch[case.protocol]
+    fixed = card.first_launch[protocol] + later * card.next_launch[protocol]
     named = every[0] | {"launch": fixed}
     total = fixed + sum(max(own.values()) for own in every)
     return Prediction(max(named, key=named.__getitem__), total / 1000)
@@ -69,7 +70,7 @@ def bounds(launch: Launch, demands: Demands, card: Limits) -> dict[str, float]:
             blocks * warps * busy["barrier"],
         ),
         "shared memory": blocks * warps * busy["shared"],
-        "latency": _waiting(launch, demands.code, counts, card),
+        "latency": _waiting(launch, demands.code, counts, card) if demands.has_code else 0,
         "bandwidth": max(
             0 if launch.in_l2 else moved / card.bytes_per_ns,
             launch.bytes * blocks / launch.grid / card.sm_bytes_per_ns,

@@ -44,7 +44,7 @@ COUNTED_IN_LOOPS = {
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
     """Facts for the kernel of each case's first launch."""
     toolchain = driver.build.toolchain
-    entries = {case: row["entry"] for case, row in ran.items()}
+    entries = {case: row["entry"] for case, row in ran.items() if not plan.module(case).python}
     modules = {case: driver.build.module(plan.module(case).name) for case in ran}
     wanted = {modules[case] for case, entry in entries.items() if entry}
     if entries and not wanted and toolchain.version.startswith(("12.0.", "12.1.", "12.2.")):

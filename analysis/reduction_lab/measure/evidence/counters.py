@@ -35,8 +35,9 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     finished = driver.run("profile", plan.entries(cases), seed=1, tool=tool, timeout_s=900)
     if finished.exit_status or finished.outcomes is None or REFUSED in finished.output:
         raise _failure(finished.output or finished.last_words())
-    launches = {o["case"]: o["launch_count"] for o in finished.outcomes if o["launch_count"]}
-    return first_launches(finished.output, launches, metrics)
+    launches = {case.name: int(ran[case]["launch_count"]) for case in cases}
+    main = [int(ran[case].get("main_launch", 0)) for case in cases]
+    return first_launches(finished.output, launches, metrics, main)
 
 
 @functools.cache
@@ -68,9 +69,12 @@ def _failure(output: str) -> Unavailable:
 
 
 def first_launches(
-    output: str, launch_counts: dict[str, int], metrics: dict[str, str]
+    output: str, launch_counts: dict[str, int], metrics: dict[str, str], main: list[int] | int = 0
 ) -> pd.DataFrame:
-    """ncu lists launches in order, and the driver says how many each case made."""
+    """ncu lists launches in order, and the driver says how many each case made.
+
+    `main` is the launch to take of each, where that is not its first.
+    """
     lines = [line for line in output.splitlines() if line.startswith('"')]
     if len(lines) - 2 != sum(launch_counts.values()):  # a heading and a row of units
         raise Unavailable(
@@ -79,7 +83,7 @@ def first_launches(
         )
     report = pd.read_csv(io.StringIO("\n".join(lines)), skiprows=[1], thousands=",")
     counts = pd.Series(launch_counts)
-    first = report.iloc[(counts.cumsum() - counts).to_numpy()].reset_index(drop=True)
+    first = report.iloc[(counts.cumsum() - counts).to_numpy() + main].reset_index(drop=True)
     values = first.reindex(columns=list(metrics.values())).set_axis(list(metrics), axis=1)
     table: pd.DataFrame = values.apply(pd.to_numeric, errors="coerce")
     table.insert(0, "case", list(launch_counts))

@@ -35,11 +35,14 @@ def shrink(case: Case) -> Case:
     size = next((size for size in SMALL_BYTES if case.bytes <= 2 * size), SMALL_BYTES[-1])
     if case.block is not None:  # a kernel that is told its block has one shape at every size
         size = SMALL_BYTES[1]
+    n = size * case.n // case.bytes + 1 if case.n else 0
+    if case.task == "rows":
+        kept = tuple((dict(kept) | {"length": min(case.options["length"], n // 3)}).items())
     return dataclasses.replace(
         case,
-        n=size * case.n // case.bytes + 1 if case.n else 0,
+        n=n,
         grid=None if case.grid is None and "grid" not in case.options else MOST_BLOCKS,
-        protocol="cold" if case.protocol != "sample" else "sample",
+        protocol="sample" if case.protocol in ("sample", "traced") else "cold",
         parameters=kept,
         is_twin=False,
     )
@@ -48,6 +51,7 @@ def shrink(case: Case) -> Case:
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
     package = "the CUDA Toolkit's compute-sanitizer"
     program = require_tool("compute-sanitizer", driver.build.toolchain, package)
+    ran = {case: row for case, row in ran.items() if not plan.module(case).python}
     suspect = {case.kernel for case, row in ran.items() if allowed(row)}
     stand_ins: dict[str, list[Case]] = {}
     for small in dict.fromkeys(map(shrink, ran)):

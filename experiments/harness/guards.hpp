@@ -1,0 +1,12 @@
+// The checks that come before any timing. They catch a wrong result, and the ways in which a
+// kernel can be right for too little work: see "Check, then time" in docs/method.md.
+#pragma once
+
+#include "harness/trial.hpp"
+
+namespace lab {
+
+// If all is well, the trial is left with the result of the case's own input.
+Finding check_thoroughly(Trial& trial);
+
+}  // namespace lab

@@ -1,0 +1,57 @@
+#include "harness/hosted.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "harness/foreign.hpp"
+
+namespace lab {
+namespace {
+
+using Json = nlohmann::json;
+
+Host the_host = nullptr;
+
+Json ask(Json request, const char* step, const Call& call = {}) {
+  const auto address = [](const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+  };
+  request.update({{"step", step},
+                  {"input", address(call.input)},
+                  {"second", address(call.second)},
+                  {"offsets", address(call.offsets)},
+                  {"output", address(call.output)},
+                  {"index", address(call.index)},
+                  {"stream", address(call.stream)}});
+  Json reply = Json::parse(the_host(request.dump().c_str()));
+  if (reply.contains("refusal")) throw Refusal(reply["refusal"].get<std::string>());
+  if (reply.contains("error")) throw std::runtime_error(reply["error"].get<std::string>());
+  return reply;
+}
+
+}  // namespace
+
+void set_host(Host host) { the_host = host; }
+
+Plan plan_in_python(const std::string& path, const Problem& problem) {
+  require(the_host != nullptr, "a kernel in Python needs the driver to be run by host.py");
+  Plan plan = foreign_plan(problem);
+  const Dtype result = plain_result(problem);
+  const Json request = {{"path", path},
+                        {"task", problem.task},
+                        {"op", kOpNames.at(static_cast<std::size_t>(problem.op))},
+                        {"dtype", name_of(problem.dtype)},
+                        {"result", name_of(result)},
+                        {"n", problem.n},
+                        {"results", problem.results},
+                        {"length", problem.length}};
+  const Json declared = ask(request, "plan");
+  plan.result = result;
+  declared.at("note").get_to(plan.note);
+  declared.at("destroys_input").get_to(plan.destroys_input);
+  plan.synchronises = !declared.at("on_current_stream").get<bool>();
+  plan.run = [request](const Call& call) { ask(request, "run", call); };
+  plan.deliver = [request](const Call& call) { ask(request, "deliver", call); };
+  return plan;
+}
+
+}  // namespace lab

@@ -1,0 +1,136 @@
+"""`bench` on a stand-in GPU, and what it makes of the files that people bring."""
+
+import re
+
+import pandas as pd
+import pytest
+
+from reduction_lab.core.errors import LabError
+from reduction_lab.study import bench_study, own_files
+from synthetic import ROOT
+
+SUM = (ROOT / "example/bench/sum.cu").read_text()
+
+
+@pytest.fixture
+def machine(machine):
+    """With a Python that has no framework, wherever the tests run."""
+    python = machine.write("bare python", "#!/bin/sh\nexit 1\n")
+    python.chmod(0o755)
+    machine.environment["REDUCTION_LAB_PYTHON"] = str(python)
+    return machine
+
+
+def table(printed):
+    rows = (re.split(r" {2,}", line) for line in printed.splitlines())
+    return {row[0]: row[1:] for row in rows if len(row) > 2}
+
+
+def test_one_table_and_a_run_that_report_and_compare_take(measured, machine):
+    file = machine.write("My Sum (2).cu", SUM)
+    [studied] = machine.runs()
+    printed = machine.run("bench", file.name).stdout
+    rows = table(printed)
+    assert list(rows) == ["kernel", file.name, "CUB", "our library", "read floor"]
+    [run] = set(machine.runs()) - {studied}
+    assert printed.endswith(f"Run: {run.parent.name}/{run.name}\n")
+    assert str(machine.workspace) not in "".join(p.read_text() for p in run.rglob("*.[jyc]*[nlv]"))
+
+    page = machine.run("report", run).stdout.split("Report: ")[1].strip()
+    summary = pd.read_csv(page.replace("report.html", "summary.csv")).drop_duplicates("kernel")
+    assert set(zip(summary["task"], summary["protocol"], strict=True)) == {("sum", "traced")}
+    times = summary.set_index("kernel")["median_us"]
+    own = times["my_sum_2"]
+    _, time, _, speed, share = rows[file.name]
+    assert float(time) == pytest.approx(own, rel=0.005)
+    assert float(speed.replace(",", "")) == pytest.approx(2**27 / own / 1e3, rel=0.005)
+    assert share == f"{times['read_floor'] / own:.0%}"
+    rungs = times[bench_study.RUNGS]
+    nearest = pd.concat([rungs / own, own / rungs], axis=1).max(axis=1).idxmin()
+    assert f"the nearest rung is {nearest}," in printed
+
+    machine.run("bench", file.name, SYNTHETIC_SLOWDOWN="1.5")
+    [later] = set(machine.runs()) - {studied, run}
+    assert "bench,my_sum_2 sum f32" in machine.run("compare", run, later, status=1).stdout
+    assert "it is a bench run" in machine.run("publish", run, status=2).stderr
+    assert (
+        f"Continuing {studied.parent.name}/{studied.name}" in machine.run("measure", "tiny").stderr
+    )
+
+
+def test_a_file_that_is_wrong_crashes_or_does_not_compile_ends_only_itself(machine):
+    for name in ("GOOD", "WRONG", "FAULT", "BROKEN"):
+        machine.write(f"{name}.cu", f"{SUM}// SYNTHETIC_{name}")
+    done = machine.run("bench", "FAULT.cu", "BROKEN.cu", "WRONG.cu", "GOOD.cu", status=2)
+    rows = table(done.stdout)
+    assert rows["WRONG.cu"][1] == "no time. wrong: expected 7, got 6"
+    assert rows["FAULT.cu"][1] == "no time. failed: cudaErrorIllegalAddress"
+    assert "SYNTHETIC_BROKEN" in done.stderr and "BROKEN.cu" not in rows
+    assert rows["GOOD.cu"][-1].endswith("%") and rows["CUB"][-1].endswith("%")
+    assert [entry["first"].split()[0] for entry in machine.launches()] == ["wrong", "good", "good"]
+
+
+def test_a_task_has_its_own_baseline_and_counts_whole_rows(machine):
+    file = ROOT / "example/bench/rows.cu"
+    options = ("--task", "ROWS", "--length", "3 * 2^18", "--n", "2^20", "2^21")
+    printed = machine.run("bench", file, *options, SYNTHETIC_NCU="refused").stdout
+    _, time, _, speed, _ = table(printed)[str(file)]
+    assert float(speed.replace(",", "")) == pytest.approx(
+        4 * 3 * 2**19 / float(time) / 1e3, rel=0.01
+    )
+    assert "kernels/baselines/cub_rows.cu" in machine.manifest()["studies"]["bench"]["sources"]
+    assert "nearest rung" not in printed and "ERR_NVGPUCTRPERM" in printed
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--n", "1,000,000"], "--n: "),
+        (["--n", "0"], "at least 1"),
+        (["--length", "8"], "--length: it is a size for rows"),
+        (["--task", "rows", "--n", "100"], "from 0 to n, which is 100"),
+        (["--task", "segments", "--n", "2^31"], "the limit for n"),
+        (["absent.cu"], "absent.cu: there is no such file"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_built(machine, options, message):
+    done = machine.run("bench", machine.write("a.cu", SUM), *options, status=2)
+    assert message in done.stderr and "Compiling" not in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    file, text = tmp_path / "a.cu", f"// Réduction, déjà écrite à la main\n{SUM}"
+    file.write_text(text, encoding="utf-8")
+    clean = own_files.as_kernel(file)
+    file.write_text(text.rstrip(), encoding=encoding, newline=line_end)
+    assert own_files.as_kernel(file) == clean
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.cu", "// solve\nint main() {}", "neither extern"),
+        ("a.py", "import torch\n\ndef solve(:", "line 3"),
+        ("a.py", "def reduce(x): ...", "neither solve"),
+        ("a.txt", SUM, "ends in .cu or .py"),
+        ("a.cu", SUM * 3000, "limit of 1000000 bytes"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_holds_no_kernel_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(LabError, match=message):
+        own_files.as_kernel(tmp_path / name)
+
+
+def test_no_file_takes_the_place_of_a_peer_or_of_another(workspace):
+    names = ["cub.cu", "cub_rows.cu", "tuned_dot.cu", "torch.cu", "a.cu", "b/a.cu", "1.cu", "λ.cu"]
+    (workspace / "b").mkdir()
+    for name in names:
+        (workspace / name).write_text(SUM)
+    staged = bench_study.stage(workspace / "stage", [workspace / name for name in names * 2])
+    assert len(staged) == len(names)
+    assert all(re.fullmatch(r"[a-z]\w*", name, re.ASCII) for name in staged)
+    assert not staged.keys() & {"cub", "cub_rows", "tuned_dot", "torch"}

@@ -1,0 +1,87 @@
+"""Tasks and parameters in study files."""
+
+import pytest
+
+from reduction_lab.core.device import NOMINAL_DEVICE
+from reduction_lab.core.errors import LabError
+from reduction_lab.measure.evidence.sanitizer import shrink
+from reduction_lab.measure.planning import StudyPlan
+from reduction_lab.study import validation
+from reduction_lab.study.cases import select
+
+KNOBS = """parameter("length", 1) parameter("task", 1) parameter("unroll", 1)
+real_parameter("share", 0.5) word_parameter("how", "plain")"""
+
+
+def plan_of(workspace, group):
+    (workspace / "kernels").mkdir(exist_ok=True)
+    (workspace / "kernels/knobs.cu").write_text(KNOBS)
+    text = f"title: T\nquestion: Q\ncases: [{{{group}}}]"
+    (workspace / "experiments/studies/mine.yaml").write_text(text)
+    return StudyPlan("mine", validation.load(["mine"])["mine"], NOMINAL_DEVICE)
+
+
+@pytest.mark.parametrize(
+    ("axes", "module", "entry", "read"),
+    [
+        ("task: MAX", "cub", {"task": "whole", "op": "max", "variant": ""}, 4096),
+        ("task: argmin", "cub_arg", {"task": "arg", "op": "min"}, 4096),
+        ("task: dot", "cub_dot", {"task": "dot", "n": 512}, 4096),
+        ("task: rows, length: 10^3, op: max", "cub_rows", {"length": 1000, "op": "max"}, 4000),
+        ("task: rows, length: 0", "cub_rows", {"length": 0, "n": 1024}, 0),
+        ("task: segments", "cub_segments", {"lengths": "uniform"}, 4096),
+    ],
+)
+def test_a_task_reaches_the_driver_with_its_own_baseline(workspace, axes, module, entry, read):
+    plan = plan_of(workspace, f"kernel: cub, bytes: 4 KiB, {axes}")
+    assert plan.entries()[0].items() >= (entry | {"module": module}).items()
+    assert (plan.cases[0].bytes, plan.cases[0].bytes_read) == (4096, read)
+
+
+def test_the_sanitizers_stand_in_for_long_rows_still_has_rows(workspace):
+    small = shrink(plan_of(workspace, "kernel: cub, n: 2^26, task: rows, length: 2^24").cases[0])
+    assert small.n // small.options["length"] == 3
+
+
+def test_a_kernels_own_parameter_keeps_a_name_that_tasks_use(workspace):
+    [entry, _] = plan_of(workspace, "kernel: knobs, n: 4, params: {length: -9, task: 2}").entries()
+    assert (entry["task"], entry["length"]) == ("whole", 0)
+    assert entry["params"] == {"length": -9, "task": 2}
+
+
+def test_parameters_may_be_floats_and_words(workspace):
+    plan = plan_of(workspace, "kernel: knobs, n: 4, params: {share: [1e-3, 0.5, 2.0], how: Fast}")
+    assert [entry["params"] for entry in plan.entries()[:3]] == [
+        {"how": "Fast", "share": share} for share in (0.001, 0.5, 2)
+    ]
+    assert select(plan.cases, {"share": "1e-3", "how": "Fast"}, NOMINAL_DEVICE) == plan.cases[:1]
+
+
+@pytest.mark.parametrize(
+    ("axes", "message"),
+    [
+        ("task: rows", "needs one"),
+        ("length: 2", "goes with the task 'rows'"),
+        ("task: rows, length: 5", "from 0 to n"),
+        ("task: dot, lengths: giant", "goes with the task 'segments'"),
+        ("task: argmx", "Did you mean 'argmax'"),
+        ("params: {unroll: 0.5}", r"parameter\(\): it takes a whole number"),
+        ("params: {share: half}", "it takes a number"),
+        ("params: {share: .nan}", "params"),
+    ],
+)
+def test_a_mistake_is_named(workspace, axes, message):
+    with pytest.raises(LabError, match=message):
+        plan_of(workspace, f"kernel: knobs, n: 4, {axes}")
+
+
+def test_a_study_with_no_claim_prints_each_time_and_draws_words_and_floats(machine):
+    machine.write("kernels/knobs.cu", KNOBS)
+    study = """title: T\nquestion: Q
+cases: [{kernel: knobs, n: 2^20, params: {how: [fast, slow], share: [0.25, 0.5]}}]
+figures: [{name: a, question: Q, x: how}, {name: b, question: Q, x: share}]"""
+    machine.add_study(text=study)
+    printed = machine.run("measure", "tiny", "--processes", "2", "--no-evidence").stdout
+    lines = [line for line in printed.splitlines() if line.startswith("  knobs")]
+    assert len(lines) == 5 and "how=slow;share=0.5" in lines[3]
+    assert all(8 < float(line.split(" (")[0].split()[-1]) < 12 for line in lines)
