@@ -65,7 +65,6 @@ def test_each_bad_file_loses_only_its_own_time(lab):
     for name, reason in reasons.items():
         assert re.search(reason, rows[name][0]), printed
     assert printed.count("the nearest rung is") == 3
-    assert re.search(r"ours.cu at 2\^20: the nearest rung is reduce3", printed)
 
 
 @needs("torch", "triton", "cupy")

@@ -97,8 +97,8 @@ __device__ T changed_element(const Contents& contents, std::size_t index) {
   if constexpr (std::is_integral_v<T>) {
     return contents.pattern == Pattern::needle ? T(bits % 2 * 121) : T(bits);
   } else {
-    const float size = contents.change * fminf(fmaxf(4, contents.n / 256), 8192);
-    return T(bits % 8 < 3 ? size : -size);
+    const float size = contents.change * fminf(fmaxf(8, contents.n / 256), 8192);
+    return T(bits % 8 < 3 ? 0.75F * size : -size);  // no 16 of these add up to zero
   }
 }
 

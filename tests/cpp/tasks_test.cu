@@ -53,7 +53,7 @@ Case case_of(const std::string& task, Op op, std::size_t n, std::size_t length =
 
 std::string objection(const Case& planned, const Plan& plan) {
   Buffers buffers = Capacity(planned, plan).buffers(Placement::guarded, 1);
-  Trial trial(planned, plan, buffers, 3);
+  Trial trial(planned, plan, buffers, 4);
   return check_thoroughly(trial).detail;
 }
 
