@@ -4,6 +4,7 @@ import dataclasses
 
 import pytest
 
+from reduction_lab.judge import placing
 from reduction_lab.judge.model import causes, limits, table
 from reduction_lab.judge.model.demands import COUNTS, Demands
 from reduction_lab.judge.model.prediction import predict
@@ -56,6 +57,20 @@ def test_no_prediction_depends_on_a_time_but_those_of_the_microbenchmarks(newest
     assert len(before) > 200 and before["study"].nunique() >= 6
     assert after["predicted_us"].equals(before["predicted_us"])
     assert after["measured_us"].tolist() == pytest.approx((2 * before["measured_us"]).tolist())
+
+
+def test_a_traced_case_is_placed_as_a_cold_one_by_its_own_counters(newest):
+    result = next(result for result in newest if result.name == "ladder")
+    case = next(
+        case
+        for case, row in result.rows.items()
+        if (case.kernel, case.protocol, case.n) == ("reduce0", "cold", 2**25) and "warps" in row
+    )
+    traced = dataclasses.replace(case, protocol="traced")
+    brought = dataclasses.replace(result, rows={traced: result.rows[case]})
+    prediction, with_code = placing.bound(traced, brought)
+    assert with_code and prediction.bound == "issue"
+    assert prediction.us == pytest.approx(result.time(case).estimate, rel=0.25)
 
 
 def test_the_factors_lead_from_our_ratio_to_the_published_one(newest):

@@ -9,7 +9,7 @@ from reduction_lab.measure.driver import Driver, Finished
 from reduction_lab.measure.evidence.stage import without_paths
 from reduction_lab.measure.planning import Entry
 from reduction_lab.measure.setup import SEED
-from reduction_lab.study.quantities import TIMED_PROTOCOLS
+from reduction_lab.study.quantities import UNTRACED_PROTOCOLS
 
 PROBE_TIMEOUT_S = 60
 Process = dict[str, Any]
@@ -21,7 +21,7 @@ def time_cases(driver: Driver, planned: list[Entry], index: int, isolate: bool =
     process: Process = {}
     outcomes: list[Entry] = []
     # Tracing slows every later launch of its process a little, so it has one to itself.
-    for protocols in ({*TIMED_PROTOCOLS} - {"traced"}, {"traced"}):
+    for protocols in (UNTRACED_PROTOCOLS, ["traced"]):
         cases = _built(driver, planned, *protocols)
         while cases:
             finished = driver.run("time", cases, SEED + 3 * index, while_running=monitor.sample)

@@ -4,7 +4,8 @@ DTYPE_BYTES = {
     "i8": 1, "u8": 1, "i32": 4, "u32": 4, "i64": 8, "f16": 2, "bf16": 2, "f32": 4, "f64": 8,
 }  # fmt: skip
 
-TIMED_PROTOCOLS = ("cold", "warm", "sample", "traced")
+UNTRACED_PROTOCOLS = ("cold", "warm", "sample")
+TIMED_PROTOCOLS = (*UNTRACED_PROTOCOLS, "traced")
 COLD_PROTOCOLS = ("cold", "traced")
 
 DEVICE = (

@@ -8,7 +8,7 @@ import numpy as np
 from reduction_lab.core.errors import LabError
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study.cases import SMS, Case, select, select_one
-from reduction_lab.study.quantities import TIMED_PROTOCOLS
+from reduction_lab.study.quantities import UNTRACED_PROTOCOLS
 
 STUDY = "card_limits"
 UNITS = ("alu", "multiply", "special", "shared", "barrier")
@@ -99,8 +99,8 @@ def measured(result: Result) -> Limits:
         sms=result.device.sm_count,
         schedulers=2 if result.device.architecture == 60 else 4,
         cycle=each(chain("clock", 1)),
-        first_launch={protocol: launch(protocol, 1) for protocol in TIMED_PROTOCOLS},
-        next_launch={p: (launch(p, 3) - launch(p, 1)) / 2 for p in TIMED_PROTOCOLS},
+        first_launch={protocol: launch(protocol, 1) for protocol in UNTRACED_PROTOCOLS},
+        next_launch={p: (launch(p, 3) - launch(p, 1)) / 2 for p in UNTRACED_PROTOCOLS},
         card_start=starts(share=False),
         sm_start=starts(share=True) or {0: 0},  # a card that cannot be split has no use for it
         turnover={case.block or 0: each(case) for case in timed("limit_turnover")},
