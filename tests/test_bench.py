@@ -113,11 +113,12 @@ def test_a_file_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     [
         ("a.cu", "// solve\nint main() {}", "neither extern"),
         ("a.py", "import torch\n\ndef solve(:", "line 3"),
+        ("a.py", "def solve(): ...\0", r"a\.py: source code"),
         ("a.py", "def reduce(x): ...", "neither solve"),
         ("a.txt", SUM, "ends in .cu or .py"),
         ("a.cu", SUM * 3000, "limit of 1000000 bytes"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_that_holds_no_kernel_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)

@@ -25,7 +25,7 @@ from reduction_lab.pipeline.card_work import CardWork
 from reduction_lab.pipeline.request import read_request
 from reduction_lab.pipeline.study_jobs import StudyJobs
 from reduction_lab.store import run_folders
-from reduction_lab.store.manifest import QUICK
+from reduction_lab.store.manifest import BENCH, QUICK
 from reduction_lab.study import validation
 from reduction_lab.study.cases import expand
 from reduction_lab.study.schema import Study
@@ -119,7 +119,7 @@ class Invocation:
             return cards
 
     def _resume(self, card: CardWork) -> None:
-        if card.continues:
+        if card.continues and self.request.scope != BENCH:
             label = run_folders.label(card.run)
             progress(f"Continuing {label}. To measure everything again, add --fresh.")
         # Only trying tells whether a tool that could not run can do so now.

@@ -35,7 +35,7 @@ def _python(text: str) -> str:
     try:
         ast.parse(text)
     except SyntaxError as error:
-        raise LabError(f"line {error.lineno}: {error.msg}") from None
+        raise LabError(f"line {error.lineno}: " * bool(error.lineno) + error.msg) from None
     if not re.search(r"\b(solve|custom_kernel)\b", text):
         raise LabError("it has neither solve(input, output, N) nor custom_kernel(data)")
     return text
