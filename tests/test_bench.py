@@ -113,7 +113,7 @@ def test_a_file_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     [
         ("a.cu", "// solve\nint main() {}", "neither extern"),
         ("a.py", "import torch\n\ndef solve(:", "line 3"),
-        ("a.py", "def solve(): ...\0", r"a\.py: source code"),
+        ("a.py", "import torch\n" * 9 + "def solve(): ...\0\n", r"a\.py: source code"),
         ("a.py", "def reduce(x): ...", "neither solve"),
         ("a.txt", SUM, "ends in .cu or .py"),
         ("a.cu", SUM * 3000, "limit of 1000000 bytes"),
