@@ -69,6 +69,7 @@ def test_a_claim_takes_its_weakest_check_and_its_first_effect():
         ("least(old.time / new.time, new.time / old.time)", 0.25),
         ("most(new.time / old.time, old.time / new.time)", 4),
         ("least(geomean(old.time / new.time, 2))", 0.5),
+        ("geomean(min(old.time, new.time) / new.time)", 0.5**0.5),
         ("crossing(old.n, old.time / new.time)", 30),
     ],
 )

@@ -24,6 +24,11 @@ except cards.NoGpu:
     DEVICE = None
 needs_gpu = pytest.mark.usefixtures("gpu")
 ARCHITECTURE = DEVICE.architecture if DEVICE else 90
+# With the tests of each that any card can run.
+LIBRARY_TESTS = {
+    "library_test": 39, "exact_test": 10, "arg_test": 18, "transform_test": 6,
+    "segmented_test": 12, "flags_test": 3,
+}  # fmt: skip
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +70,9 @@ def test_the_checker_the_samples_input_and_the_shapes(built):
     assert passed(built, "host_test") >= 7
 
 
-def test_the_library_refuses_bad_arguments(built):
-    assert passed(built, "library_test", "--gtest_filter=Arguments.*") == 1
+@pytest.mark.parametrize("program", sorted(LIBRARY_TESTS.keys() - {"flags_test"}))
+def test_the_library_refuses_bad_arguments(built, program):
+    assert passed(built, program, "--gtest_filter=Arguments.*") == 1
 
 
 @needs_gpu
@@ -90,20 +96,23 @@ def test_a_share_has_the_sms_granted(built):
 
 
 @needs_gpu
-def test_the_library_on_the_gpu(built):
-    assert passed(built, "library_test") > 30
+@pytest.mark.parametrize("program", LIBRARY_TESTS)
+def test_the_library_on_the_gpu(built, program):
+    assert passed(built, program) >= LIBRARY_TESTS[program]
 
 
 @needs_gpu
 @pytest.mark.parametrize("tool", SANITIZERS)
-def test_the_library_is_clean_under_compute_sanitizer(built, compiler, tool):
-    program = toolchain.find_tool("compute-sanitizer", compiler)
-    if not program:
+@pytest.mark.parametrize("program", LIBRARY_TESTS)
+def test_the_library_is_clean_under_compute_sanitizer(built, compiler, program, tool):
+    found = toolchain.find_tool("compute-sanitizer", compiler)
+    if not found:
         pytest.skip("no compute-sanitizer")
-    command = [program, "--tool", tool, "--error-exitcode", "9"]
-    # racecheck takes minutes over the large suite's thousands of calls.
+    command = [found, "--tool", tool, "--error-exitcode", "9"]
+    # racecheck takes minutes over the large suite. The rest make an error on purpose.
     suites = "Every*" if tool == "racecheck" else "Every*:Large.*"
-    assert passed(built, "library_test", f"--gtest_filter={suites}", tool=command) > 30
+    chosen = f"--gtest_filter={suites}-*OnAShare*:*OutOfOrder*"
+    assert passed(built, program, chosen, tool=command) >= LIBRARY_TESTS[program]
 
 
 def test_bench_with_no_run_gives_errors_at_the_users_lines_or_the_codes_facts(built, tmp_path):

@@ -91,6 +91,11 @@ claims:
 numbers:
   floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
   over-atomic: {effect: geomean(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
+  over-fastest-mode:
+    effect: geomean(min(cub.time, newest.time, cub_atomic.time) / tuned.time)
+    at: *f32
+    cases: *baselines
+    across: [bytes]
   least-over-atomic: {effect: least(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
   least-warm: {effect: least(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}

@@ -8,18 +8,24 @@
 namespace lab {
 
 namespace library = reduction_lab::detail;
+using reduction_lab::DeviceReduce;
 
-// The table's choice for this size, with whatever the case overrides.
-inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = true) {
-  library::Tuning tuning = library::tuning_for(architecture(), problem.n * size_of(problem.dtype));
+inline library::Tuning overridden(library::Tuning tuning, const Problem& problem) {
   tuning.threads = problem.parameter("threads", tuning.threads);
   tuning.most_blocks = problem.parameter("blocks", tuning.most_blocks);
-  tuning.cluster = with_clusters && problem.parameter("cluster", tuning.cluster);
-  if (tuning.cluster) require_architecture(library::kClusterArchitecture);
   require(library::is_valid(tuning),
           "it takes 128, 256, 512 or 1024 threads, and at most 32768 blocks "
           "(16384 of 128 threads, or 8 as a cluster)");
   return tuning;
+}
+
+// The table's choice for this size, with whatever the case overrides.
+inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = true) {
+  library::Tuning tuning = library::tuning_for(architecture(), problem.n * size_of(problem.dtype));
+  tuning.cluster =
+      with_clusters && REDUCTION_LAB_CLUSTERS && problem.parameter("cluster", tuning.cluster);
+  if (tuning.cluster) require_architecture(library::kClusterArchitecture);
+  return overridden(tuning, problem);
 }
 
 template <typename T>

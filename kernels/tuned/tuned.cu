@@ -5,8 +5,6 @@
 
 namespace lab {
 
-using reduction_lab::DeviceReduce;
-
 template <typename Operation, typename Public>
 auto caller(const Problem& problem, Public public_call) {
   const library::Tuning tuning = tuning_of(problem);

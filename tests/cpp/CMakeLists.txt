@@ -16,3 +16,11 @@ foreach(source IN LISTS sources)
   target_compile_definitions(${name} PRIVATE MODULE_FOLDER="${PROJECT_BINARY_DIR}/modules")
   add_dependencies(cpp_tests ${name})
 endforeach()
+
+add_library(older_card OBJECT older_card.cu)
+target_link_libraries(older_card PRIVATE ReductionLab::reduce)
+set_target_properties(older_card PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+target_link_libraries(flags_test PRIVATE older_card)
+target_compile_options(flags_test PRIVATE --use_fast_math)
+target_compile_definitions(flags_test PRIVATE __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
+  __CUDA_NO_BFLOAT16_CONVERSIONS__ __CUDA_NO_HALF2_OPERATORS__)

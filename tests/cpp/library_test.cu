@@ -1,101 +1,13 @@
-// The library through its public header, against sums worked out on the host.
-#include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <limits>
-#include <random>
-#include <reduction_lab/reduce.cuh>
-
-#include "gpu.hpp"
+// The library's Sum, Min and Max, against results worked out on the host.
+#include "harness/kernel.hpp"
+#include "harness/share.hpp"
+#include "library.cuh"
 
 namespace {
 
-using lab::check;
-using reduction_lab::DeviceReduce;
-using reduction_lab::sum_t;
-namespace detail = reduction_lab::detail;
-
-constexpr std::size_t kBytes = DeviceReduce::workspace_bytes;
-// From 2 MiB this has several groups of blocks, as the table's shapes do only on large inputs.
-constexpr detail::Tuning kManyGroups{128, 16384, false};
-
-template <typename T>
-long double exact(T value) {
-  if constexpr (sizeof(T) == 2)
-    return static_cast<float>(value);
-  else
-    return value;
-}
-
-// The array ends where its allocation does, so that memcheck sees any read past the end.
-template <typename T>
-class Array {
- public:
-  explicit Array(const std::vector<T>& values, std::size_t offset = 0)
-      : memory_(lab::allocate((offset + values.size()) * sizeof(T))),
-        data_(static_cast<T*>(memory_.get()) + offset),
-        n_(values.size()) {
-    check(cudaMemset(memory_.get(), 0x7b, offset * sizeof(T)));
-    upload(data_, values);
-  }
-
-  sum_t<T> sum() { return call<sum_t<T>>(DeviceReduce::Sum<T>); }
-  T min() { return call<T>(DeviceReduce::Min<T>); }
-  T max() { return call<T>(DeviceReduce::Max<T>); }
-  sum_t<T> sum(detail::Tuning tuning) {
-    return call<sum_t<T>>([=](void* workspace, std::size_t, auto... rest) {
-      return detail::launch<detail::Sum<T>>(tuning, workspace, rest...);
-    });
-  }
-
-  static void* workspace() {
-    static const lab::Memory memory = lab::allocate(kBytes + 1);
-    return static_cast<char*>(memory.get()) + 1;  // any address must do
-  }
-
- private:
-  template <typename Result, typename Reduce>
-  Result call(Reduce reduce) {
-    static const lab::Memory output = lab::allocate(sizeof(Result));
-    check(cudaMemset(output.get(), 0xdb, sizeof(Result)));
-    check(reduce(workspace(), kBytes, static_cast<const T*>(data_),
-                 static_cast<Result*>(output.get()), n_, cudaStream_t{}));
-    return lab::read_back<Result>(output.get());
-  }
-
-  lab::Memory memory_;
-  T* data_;
-  std::size_t n_;
-};
-
-// Integers take their whole range. Floats are small whole numbers, so every order is exact.
-template <typename T>
-std::vector<T> draw(std::size_t n, std::mt19937_64& random) {
-  std::vector<T> values(n);
-  for (T& value : values) {
-    if constexpr (std::is_integral_v<T>)
-      value = static_cast<T>(random());
-    else
-      value = static_cast<T>((random() & 1 ? 1.0F : -1.0F) * static_cast<float>(1 + random() % 50));
-  }
-  return values;
-}
-
-template <typename T>
-sum_t<T> host_sum(const std::vector<T>& values) {
-  std::conditional_t<std::is_integral_v<T>, std::uint64_t, double> sum = 0;
-  for (const T value : values) {
-    if constexpr (std::is_integral_v<T>)
-      sum += static_cast<sum_t<T>>(value);
-    else
-      sum += exact(value);
-  }
-  return static_cast<sum_t<T>>(sum);
-}
-
 template <typename T>
 class EveryType : public GpuTest {};
-using Elements = testing::Types<std::int8_t, std::uint8_t, std::int32_t, std::uint32_t,
+using Elements = testing::Types<std::int8_t, std::uint8_t, short, std::int32_t, std::uint32_t,
                                 std::int64_t, __half, __nv_bfloat16, float, double>;
 TYPED_TEST_SUITE(EveryType, Elements);
 
@@ -146,13 +58,7 @@ TYPED_TEST(EveryType, IsRightWithEveryFinishWhateverTheWorkspaceHeld) {
   const std::vector<T> values = draw<T>(2500003 / sizeof(T), random);
   Array<T> array(values, 1);
   EXPECT_EQ(Array<T>(values).sum(kManyGroups), host_sum(values));
-  std::vector<detail::Tuning> tunings = {
-      {1024, 1, false}, {128, 2, false}, {1024, 100, false}, {256, 256, false}, kManyGroups};
-  int architecture = 0;
-  check(detail::tuned_architecture<detail::Sum<T>>(architecture));
-  if (architecture >= detail::kClusterArchitecture)
-    tunings.insert(tunings.end(), {{128, 3, true}, {1024, 8, true}});
-  for (const detail::Tuning tuning : tunings) {
+  for (const detail::Tuning tuning : every_finish()) {
     upload(Array<T>::workspace(), draw<std::uint8_t>(kBytes, random));
     EXPECT_EQ(array.sum(tuning), host_sum(values));
     EXPECT_EQ(array.sum(tuning), host_sum(values));
@@ -204,6 +110,62 @@ TYPED_TEST(EveryFloat, FollowsIeeeAndSkipsNanInMinAndMax) {
     const std::uint64_t one = 1;
     std::memcpy(static_cast<void*>(&denormal), &one, sizeof(T));
     EXPECT_EQ(Array<T>(std::vector<T>(n, denormal)).sum(), n * exact(denormal));
+  }
+}
+
+using EveryCaller = GpuTest;
+
+TEST_F(EveryCaller, CountsBoolsIntoALongLong) {
+  std::vector<std::uint8_t> flags(70001);
+  for (std::size_t i = 0; i < flags.size(); i += 7) flags[i] = 1;
+  const auto reduce = [](auto call) {
+    return [=](void* workspace, std::size_t bytes, const std::uint8_t* input, auto... rest) {
+      return call(workspace, bytes, reinterpret_cast<const bool*>(input), rest...);
+    };
+  };
+  const auto sum = reduce([](auto... arguments) { return DeviceReduce::Sum(arguments...); });
+  for (const std::size_t offset : {0, 3}) {
+    Array<std::uint8_t> array(flags, offset);
+    EXPECT_EQ(array.call<long long>(sum), 10001);
+    EXPECT_FALSE(array.call<bool>(reduce(DeviceReduce::Min<bool>)));
+    EXPECT_TRUE(array.call<bool>(reduce(DeviceReduce::Max<bool>)));
+  }
+  EXPECT_FALSE(Array<std::uint8_t>(std::vector<std::uint8_t>(99))
+                   .call<bool>(reduce(DeviceReduce::Max<bool>)));
+}
+
+TEST_F(EveryCaller, GetsTheSameBitsOnAShareOfTheCardAndFromAGraph) {
+  std::mt19937_64 random(5);
+  const lab::Stream plain = lab::make_stream();
+  std::vector<cudaStream_t> streams = {plain.get()};
+  try {
+    for (const unsigned sms : {16, 8, 2}) streams.push_back(lab::share_of(sms).stream);
+  } catch (const lab::Refusal& refusal) {
+    GTEST_SKIP() << refusal.what();
+  }
+  for (const std::size_t n : {9001, 20001, 50000, 100000, 700001}) {
+    std::vector<float> values(n);
+    for (float& value : values) value = std::normal_distribution<float>(0, 100)(random);
+    Array<float> array(values);
+    for (cudaStream_t stream : streams) {
+      for (const bool captured : {false, true}) {
+        const auto sum = [&](void* workspace, auto bytes, auto* input, float* output, auto...) {
+          const auto enqueue = [&] {
+            check(DeviceReduce::Sum(workspace, bytes, input, output, n, stream));
+          };
+          check(cudaDeviceSynchronize());
+          if (captured) {
+            const auto graph = lab::instantiate(lab::capture(stream, enqueue));
+            check(cudaGraphLaunch(graph.get(), stream));
+          } else {
+            enqueue();
+          }
+          check(cudaGetLastError());
+          return cudaStreamSynchronize(stream);
+        };
+        EXPECT_EQ(array.call<float>(sum), array.sum()) << "n=" << n;
+      }
+    }
   }
 }
 

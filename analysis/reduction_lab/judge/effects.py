@@ -29,6 +29,12 @@ def _extreme(values: Grid, choose: Any) -> Grid:
     return values[:, [choose(values.mean(axis=0))]]
 
 
+def _lesser(*values: Grid) -> Grid:
+    """At each point, whichever is the least by its mean."""
+    stacked = np.stack(np.broadcast_arrays(*map(np.atleast_2d, values)))
+    return np.asarray(np.choose(stacked.mean(axis=1).argmin(axis=0), stacked))
+
+
 def _geomean(values: Grid, group: int = 0) -> Grid:
     """Of all the points, or of each `group` consecutive ones."""
     grouped = values.reshape(len(values), -1, group or values.shape[1])
@@ -50,6 +56,7 @@ AGGREGATES: dict[str, Callable[..., Grid]] = {
     "least": lambda *values: _extreme(_side_by_side(*values), np.argmin),
     "most": lambda *values: _extreme(_side_by_side(*values), np.argmax),
     "crossing": _crossing,
+    "min": _lesser,
 }
 EVERY_POINT = AGGREGATES | dict.fromkeys(["least", "most"], _side_by_side)
 

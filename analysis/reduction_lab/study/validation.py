@@ -114,7 +114,7 @@ def _check_effect(effect: Effect, cases: list[Case], axes: set[str], quantities:
         raise LabError("an effect uses a quantity of a case, such as reduce0.time")
     _require("quantity", (quantity for _, quantity in used), quantities)
     called = re.findall(r"(\w+)\s*\(", effect.effect)
-    _require("function", called, [*AGGREGATES, "abs"])
+    _require("function", called, [*AGGREGATES, "abs", "min"])
     if effect.across and not set(called) & set(AGGREGATES):
         raise LabError(f"with 'across', the effect needs one of {', '.join(AGGREGATES)}")
     expressions.check_size(effect.effect)

@@ -10,6 +10,13 @@ struct PlainLoad {
   __device__ Unit operator()(const Unit* address) const {
     return __ldg(address);
   }
+  __device__ bool operator()(const bool* address) const {
+    return __ldg(reinterpret_cast<const unsigned char*>(address));
+  }
+  // Early toolkits have no such load before sm_80.
+  __device__ __nv_bfloat16 operator()(const __nv_bfloat16* address) const {
+    return bit_cast<__nv_bfloat16>(__ldg(reinterpret_cast<const unsigned short*>(address)));
+  }
 };
 
 // A vector that is marked evict-first passes through the cache without displacing the workspace.

@@ -43,46 +43,64 @@ __device__ __forceinline__ unsigned in_first_block(const void* pointer) {
 
 #endif
 
-// The host launches this only where it was compiled for sm_90 or later.
-template <typename Operation, bool Aligned>
-__global__ void __launch_bounds__(kMostThreads, 1)
-    reduce_in_cluster(Input<typename Operation::Element> input, typename Operation::Result* output,
-                      Workspace*) {
-#if __CUDA_ARCH__ >= 900
-  using Partial = typename Operation::Partial;
+// The asynchronous store came with CUDA 12.1.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1201
+#define REDUCTION_LAB_CLUSTERS 1
+#else
+#define REDUCTION_LAB_CLUSTERS 0
+#endif
+
+// The blocks are joined in the order of join_grid, so either gives the same bits.
+template <typename Job, bool Aligned>
+static __global__ void __launch_bounds__(kMostThreads, 1)
+    reduce_in_cluster(Input<typename Job::Element> input, Job job, Workspace*) {
+#if __CUDA_ARCH__ >= 900 && REDUCTION_LAB_CLUSTERS
+  using Operation = typename Job::Operation;
+  using Total = typename Operation::Total;
   __shared__ Word barrier;
-  __shared__ Word mail[kMostClusterBlocks];
+  __shared__ Word mail[kMostClusterBlocks][kWords<Total>];
   if (threadIdx.x == 0) {
     initialise_barrier(barrier);
     asm volatile(
         "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
         "fence.mbarrier_init.release.cluster;" ::"r"(shared_address(&barrier)),
-        "r"(gridDim.x * unsigned{sizeof(Word)})
+        "r"(gridDim.x * unsigned{sizeof(mail[0])})
         : "memory");
   }
   __syncwarp();
   // The loads hide the wait for the first block's barrier to exist.
   asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
-  const Partial partial = join_block<Operation>(fold_share<Operation, Aligned, kBatch>(input));
+  const auto own = convert<Total>(
+      join_block<Operation>(job.template share<Aligned, kBatch>(input, PlainLoad{})));
   asm volatile("barrier.cluster.wait.aligned;" ::: "memory");
   if (threadIdx.x > 0) return;
 
-  Word bits = 0;
-  memcpy(&bits, &partial, sizeof(partial));
-  asm volatile(
-      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %1, [%2];" ::"r"(
-          in_first_block(&mail[blockIdx.x])),
-      "l"(bits), "r"(in_first_block(&barrier))
-      : "memory");
+  Word words[kWords<Total>] = {};
+  memcpy(words, &own, sizeof(own));
+  for (unsigned i = 0; i < kWords<Total>; ++i) {
+    asm volatile(
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %1, [%2];" ::"r"(
+            in_first_block(&mail[blockIdx.x][i])),
+        "l"(words[i]), "r"(in_first_block(&barrier))
+        : "memory");
+  }
   if (blockIdx.x > 0) return;
   wait_for_phase(barrier, 0);
-  Partial partials[kMostClusterBlocks];
+  Total totals[kMostClusterBlocks];
 #pragma unroll
   for (unsigned block = 0; block < kMostClusterBlocks; ++block) {
-    partials[block] = Operation::identity();
-    if (block < gridDim.x) memcpy(&partials[block], &mail[block], sizeof(Partial));
+    totals[block] = convert<Total>(Operation::identity());
+    if (block < gridDim.x) memcpy(&totals[block], mail[block], sizeof(Total));
   }
-  *output = static_cast<typename Operation::Result>(fold<kMostClusterBlocks, Operation>(partials));
+  static_assert(kMostClusterBlocks == 8);
+  const auto pair = [&](unsigned block) {
+    return Operation::join(totals[block], totals[block + 4]);
+  };
+  const Total total =
+      Operation::join(Operation::join(pair(0), pair(2)), Operation::join(pair(1), pair(3)));
+  job.store(convert<typename Operation::Partial>(total), false);
+#else
+  __trap();  // the host never launches this, and must not take it for a success if it does
 #endif
 }
 

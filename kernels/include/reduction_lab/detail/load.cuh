@@ -1,4 +1,4 @@
-// One thread's share of the input.
+// Reading one thread's share of the input.
 //
 // Vector v is always the elements [v * length, (v + 1) * length), wherever the array lies, so
 // the order of the operations, and with it the result's bits, follows the index alone.
@@ -65,8 +65,9 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
 
 // Without a branch, so that all of a round's loads are issued before any is waited for.
 template <typename Unit, typename Load>
-__device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address, Load load) {
-  Elements<Unit> units{};
+__device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address, Load load,
+                                          Vector otherwise = {}) {
+  auto units = bit_cast<Elements<Unit>>(otherwise);
 #pragma unroll
   for (int i = 0; i < kVectorLength<Unit>; ++i) {
     if (wanted) units.at[i] = load(address->at + i);
@@ -85,55 +86,61 @@ __device__ __forceinline__ Element not_before_here(Element element) {
   return element;
 }
 
-// In each round a thread makes `Loads` loads, a block's width apart. They are joined four at a
-// time, so the order of the operations is the same for any number of loads.
-template <typename Operation, bool Aligned, unsigned Loads, typename Load = PlainLoad>
-__device__ __forceinline__ typename Operation::Partial fold_share(
-    const Input<typename Operation::Element>& input, Load load = {}) {
-  using Element = typename Operation::Element;
-  using Partial = typename Operation::Partial;
-  constexpr bool kRealign = kRealigns<Element, Aligned>;
+template <unsigned Loads>
+struct Round {
+  Vector vectors[Loads];
+  bool inside[Loads];
+};
+
+// A thread's view of one array: its edge element, if it has one, and its rounds of vectors.
+template <typename Element, bool Aligned, typename Load = PlainLoad>
+class Reader {
+  static constexpr bool kRealign = kRealigns<Element, Aligned>;
   using Unit = std::conditional_t<Aligned || kRealign, Vector, Element>;
-  static_assert(Loads % kBatch == 0);
 
-  const auto address = reinterpret_cast<std::uintptr_t>(input.elements);
-  const unsigned shift = kRealign ? address % sizeof(Vector) : 0;
-  const auto* vectors =
-      reinterpret_cast<const Elements<Unit>*>(address - shift) + input.block_start();
-  asm("" : "+l"(vectors));  // or the compiler works the address out again for every load
-  const unsigned begin = input.begin();
-  const unsigned end = input.end();
-  const bool has_edge = input.has_edge();
-  Element edge{};
-  if (has_edge) edge = __ldg(input.edge());
+ public:
+  __device__ __forceinline__ Reader(const Input<Element>& input, Load load, bool has_edge)
+      : begin_(input.begin()), end_(input.end()), has_edge_(has_edge), load_(load) {
+    const auto address = reinterpret_cast<std::uintptr_t>(input.elements);
+    shift_ = kRealign ? address % sizeof(Vector) : 0;
+    vectors_ = reinterpret_cast<const Elements<Unit>*>(address - shift_) + input.block_start();
+    asm("" : "+l"(vectors_));  // or the compiler works the address out again for every load
+    if (has_edge) edge_ = PlainLoad{}(input.edge());
+  }
+  __device__ __forceinline__ Reader(const Input<Element>& input, Load load)
+      : Reader(input, load, input.has_edge()) {}
 
-  Partial sum = Operation::identity();
-  unsigned index = threadIdx.x;
-#pragma unroll 1
-  do {
-    Vector low[Loads];
-    Vector high[Loads];
-    bool inside[Loads];
+  __device__ unsigned end() const { return end_; }
+  __device__ bool has_edge() const { return has_edge_; }
+  __device__ __forceinline__ Element edge() const { return not_before_here(edge_); }
+
+  // The loads are a block's width apart. A vector that is not inside is `padding`.
+  template <unsigned Loads>
+  __device__ __forceinline__ Round<Loads> round(unsigned index, Vector padding = {}) const {
+    Round<Loads> got;
+    [[maybe_unused]] Vector high[Loads];
 #pragma unroll
     for (unsigned k = 0; k < Loads; ++k, index += blockDim.x) {
-      inside[k] = index < end && (k > 0 || index >= begin);
-      low[k] = load_if(inside[k], vectors + index, load);
-      if constexpr (kRealign) high[k] = load_if(inside[k], vectors + index + 1, load);
+      got.inside[k] = index < end_ && (k > 0 || index >= begin_);
+      got.vectors[k] = load_if(got.inside[k], vectors_ + index, load_, padding);
+      if constexpr (kRealign) high[k] = load_if(got.inside[k], vectors_ + index + 1, load_);
     }
-    Partial partials[Loads];
+    if constexpr (kRealign) {
 #pragma unroll
-    for (unsigned k = 0; k < Loads; ++k) {
-      if constexpr (kRealign) low[k] = realign(low[k], high[k], shift);
-      const Partial partial = Operation::of_vector(low[k]);
-      partials[k] = inside[k] ? partial : Operation::identity();
+      for (unsigned k = 0; k < Loads; ++k)
+        got.vectors[k] = realign(got.vectors[k], high[k], shift_);
     }
-#pragma unroll
-    for (unsigned k = 0; k < Loads; k += kBatch) {
-      sum = Operation::join(sum, fold<kBatch, Operation>(partials + k));
-    }
-  } while (index < end);
-  edge = not_before_here(edge);
-  return Operation::join(sum, has_edge ? static_cast<Partial>(edge) : Operation::identity());
-}
+    return got;
+  }
+
+ private:
+  const Elements<Unit>* vectors_;
+  unsigned shift_;
+  unsigned begin_;
+  unsigned end_;
+  bool has_edge_;
+  Element edge_{};
+  Load load_;
+};
 
 }  // namespace reduction_lab::detail

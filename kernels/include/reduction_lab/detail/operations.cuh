@@ -4,45 +4,16 @@
 // blocks exchange a Total, which may be wider.
 #pragma once
 
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#include <cuda_runtime.h>
-
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
+#include <limits>
+#include <reduction_lab/detail/numbers.cuh>
 
 namespace reduction_lab::detail {
-
-using Vector = uint4;
-
-template <typename T>
-inline constexpr int kVectorLength = sizeof(Vector) / sizeof(T);
-template <typename T>
-inline constexpr bool kIsHalf = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
-template <typename T>
-inline constexpr bool kIsSupported =
-    kIsHalf<T> || std::is_same_v<T, float> || std::is_same_v<T, double> ||
-    (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) != 2 && sizeof(T) <= 8);
-
-template <typename To, typename From>
-__device__ __forceinline__ To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof(To));
-  return to;
-}
-
-template <typename T>
-struct Elements {
-  T at[kVectorLength<T>];
-};
 
 // Pairwise, for a short dependency chain and a small rounding error.
 template <int Count, typename Operation, typename Value>
 __device__ __forceinline__ auto fold(const Value* values) {
   if constexpr (Count == 1) {
-    return static_cast<typename Operation::Partial>(*values);
+    return convert<typename Operation::Partial>(*values);
   } else {
     return Operation::join(fold<Count / 2, Operation>(values),
                            fold<Count - Count / 2, Operation>(values + Count / 2));
@@ -61,7 +32,7 @@ struct Sum {
   static __device__ Result of_nothing() { return 0; }
   template <typename Value>
   static __device__ Value join(Value left, Value right) {
-    return left + right;
+    return add(left, right);
   }
   static __device__ Partial of_vector(Vector vector) {
     return fold<kVectorLength<T>, Sum>(bit_cast<Elements<T>>(vector).at);
@@ -81,10 +52,10 @@ struct Sum<T, true> {
   static __device__ Partial of_vector(Vector vector) {
 #if __CUDA_ARCH__ >= 610
     if constexpr (sizeof(T) == 1) {
-      using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
-      const auto words = bit_cast<Elements<Word>>(vector);
-      Word sum = 0;
-      for (Word word : words.at) sum = __dp4a(word, Word{0x01010101}, sum);
+      using Four = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
+      const auto fours = bit_cast<Elements<Four>>(vector);
+      Four sum = 0;
+      for (Four four : fours.at) sum = __dp4a(four, Four{0x01010101}, sum);
       return static_cast<Partial>(sum);
     }
 #endif
@@ -99,14 +70,20 @@ struct Extreme {
   using Total = Partial;
   using Result = T;
 
-  // fmin and fmax skip NaN, which makes it their identity.
-  static __device__ Partial identity() { return __int_as_float(0x7fffffff); }
+  // NaN is skipped, which makes it the identity.
+  static __device__ Partial identity() {
+    if constexpr (std::is_same_v<T, double>) {
+      return __longlong_as_double(~0ULL >> 1);
+    } else {
+      return __uint_as_float(~0U >> 1);
+    }
+  }
   static __device__ Result of_nothing() {
-    const float infinity = __int_as_float(0x7f800000);
-    return static_cast<Result>(Least ? infinity : -infinity);
+    const float infinity = __uint_as_float(Least ? 0x7f800000 : 0xff800000);
+    return convert<Result>(infinity);
   }
   static __device__ Partial join(Partial left, Partial right) {
-    return Least ? fmin(left, right) : fmax(left, right);
+    return extreme<Least>(left, right);
   }
   static __device__ Partial of_vector(Vector vector) {
 #if __CUDA_ARCH__ >= 800
@@ -126,14 +103,13 @@ template <typename T, bool Least>
 struct Extreme<T, Least, true> {
   static constexpr bool kSigned = std::is_signed_v<T>;
   using Element = T;
-  using Partial = std::conditional_t<sizeof(T) == 1, std::conditional_t<kSigned, int, unsigned>, T>;
+  using Partial = std::conditional_t<sizeof(T) <= 4, std::conditional_t<kSigned, int, unsigned>, T>;
   using Total = Partial;
   using Result = T;
 
-  static __device__ Partial identity() {
-    constexpr T highest = static_cast<T>(~0ULL >> (64 - 8 * sizeof(T) + kSigned));
-    return Least ? highest : static_cast<T>(~highest);
-  }
+  static constexpr T kWorst = Least ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+
+  static __device__ Partial identity() { return kWorst; }
   static __device__ Result of_nothing() { return static_cast<Result>(identity()); }
   static __device__ Partial join(Partial left, Partial right) {
     return Least ? min(left, right) : max(left, right);

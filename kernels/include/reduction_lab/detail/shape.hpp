@@ -15,6 +15,8 @@ inline constexpr int kClusterArchitecture = 90;
 inline constexpr unsigned kBatch = 4;  // a thread's 16-byte loads in flight in a small call
 inline constexpr unsigned kRound = 2 * kBatch;  // and in a large one
 
+constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
 struct Tuning {
   unsigned threads;
   unsigned most_blocks;
@@ -70,7 +72,6 @@ struct Shape {
 
 // Blocks get equal shares, in units of one load by every thread.
 constexpr Shape shape_for(Tuning tuning, std::size_t bytes) {
-  const auto divide_up = [](std::size_t a, std::size_t b) { return (a + b - 1) / b; };
   const std::size_t units =
       std::max<std::size_t>(1, divide_up(bytes, std::size_t{tuning.threads} * 16));
   std::size_t share = divide_up(units, tuning.most_blocks);

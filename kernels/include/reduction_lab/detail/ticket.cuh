@@ -4,7 +4,7 @@
 // member one slot, all zero between calls.
 // 1. As it starts, a block takes a ticket by an atomic addition (take_first_ticket), whose
 //    latency then hides behind the loads.
-// 2. It sums its share, and stores {bits, bits ^ kSeal} in its slot (seal).
+// 2. It sums its share, and stores {bits, bits ^ kSeal} in its slot (send).
 // 3. The holder of the last ticket is the group's collector, and the others end. It zeroes the
 //    counter (is_last), polls each slot until it is sealed, zeroes it (receive), and joins them.
 // 4. The collector of any group but 0 is one more member of group 0: it takes a ticket there,
@@ -28,24 +28,16 @@
 #pragma once
 
 #include <reduction_lab/detail/block.cuh>
+#include <reduction_lab/detail/slot.cuh>
 
 namespace reduction_lab::detail {
 
-using Word = unsigned long long;
-
-inline constexpr Word kSeal = 0xd1b54a32d192ed03;
 inline constexpr Word kTicketStep = 0x9e3779b97f4a7c15;
 inline constexpr Word kTicketStepInverse = 0xf1de83e19937733d;
 static_assert(kTicketStep * kTicketStepInverse == 1);
-// Over a minute of polling. Counting polls, not time, keeps preemption from tripping it.
-inline constexpr unsigned kMostPolls = 1U << 28;
 
 inline constexpr unsigned kMostGroups = kMostBlocks / kLeastThreads;
-
-struct alignas(16) Slot {
-  Word bits;
-  Word sealed_bits;
-};
+inline constexpr unsigned kMostMembers = kMostThreads + kMostGroups;
 
 // A call leaves every word that it used at zero.
 struct Workspace {
@@ -54,60 +46,22 @@ struct Workspace {
   Slot of_blocks[kMostBlocks];
 };
 
-#if __CUDA_ARCH__ >= 700
-#define REDUCTION_LAB_RELAXED "relaxed.gpu"
-#else
-#define REDUCTION_LAB_RELAXED "volatile"
-#endif
+// With room to align it, so that any address will do.
+inline constexpr std::size_t kWorkspaceBytes = sizeof(Workspace) + alignof(Workspace);
 
-__device__ __forceinline__ void store_slot(Slot* slot, Slot value) {
-  asm volatile("st." REDUCTION_LAB_RELAXED ".global.v2.u64 [%0], {%1, %2};" ::"l"(slot),
-               "l"(value.bits), "l"(value.sealed_bits)
-               : "memory");
-}
-
-// The two words need not arrive together: a mixed pair passes only if its value is right.
-__device__ __forceinline__ Slot load_slot(const Slot* slot) {
-  Slot value;
-  asm volatile("ld." REDUCTION_LAB_RELAXED ".global.v2.u64 {%0, %1}, [%2];"
-               : "=l"(value.bits), "=l"(value.sealed_bits)
-               : "l"(slot)
-               : "memory");
-  return value;
-}
-
-#undef REDUCTION_LAB_RELAXED
-
-template <typename Value>
-__device__ __forceinline__ Slot seal(Value value) {
-  Word bits = 0;
-  memcpy(&bits, &value, sizeof(value));
-  return {bits, bits ^ kSeal};
-}
-
-// `found` is what an earlier look at the slot gave, if there was one.
-template <typename Value>
-__device__ __forceinline__ Value receive(Slot* slot, Slot found = {}) {
-  unsigned polls = 0;
-#pragma unroll 1
-  while ((found.bits ^ found.sealed_bits) != kSeal) {
-    if (++polls == kMostPolls) __trap();
-    found = load_slot(slot);
-  }
-  store_slot(slot, {});
-  Value value;
-  memcpy(&value, &found.bits, sizeof(value));
-  return value;
+inline Workspace* workspace_at(void* memory) {
+  const std::size_t padding = -reinterpret_cast<std::uintptr_t>(memory) % alignof(Workspace);
+  return reinterpret_cast<Workspace*>(static_cast<char*>(memory) + padding);
 }
 
 // Only the first thread takes it. Were the address plainly the same for every lane, the compiler
 // would share one atomic among them and wait for its result on the spot.
-__device__ __forceinline__ Word take_ticket(Word* ticket) {
+__device__ __forceinline__ Word take_ticket(Word* ticket, bool needed = true) {
   Word found;
   asm volatile(
       "{ .reg .pred first; setp.eq.u32 first, %1, 0; @first atom.global.add.u64 %0, [%2], %3; }"
       : "=l"(found)
-      : "r"(threadIdx.x), "l"(ticket + threadIdx.x), "l"(kTicketStep)
+      : "r"(needed ? threadIdx.x : 1), "l"(ticket + threadIdx.x), "l"(kTicketStep)
       : "memory");
   return found;
 }
@@ -115,7 +69,7 @@ __device__ __forceinline__ Word take_ticket(Word* ticket) {
 // Tickets count in steps of a large odd number, so what other code left in the workspace does
 // not pass for a count.
 __device__ __forceinline__ bool is_count(Word word) {
-  return word * kTicketStepInverse < kMostThreads + kMostGroups;
+  return word * kTicketStepInverse < kMostMembers;
 }
 
 // Whoever finds such contents starts the count afresh, or joins the one that another has started.
@@ -162,27 +116,27 @@ __device__ __forceinline__ bool join_grid(typename Operation::Partial& partial,
   partial = join_block<Operation>(partial);
   if constexpr (Levels > 0) {
     const unsigned place = place_of_block();
-    if (threadIdx.x == 0) store_slot(workspace->of_blocks + place, seal<Total>(partial));
+    if (threadIdx.x == 0) send(workspace->of_blocks, place, convert<Total>(partial));
     if (const unsigned group = group_of<Levels>(place)) {
       const unsigned first = group * blockDim.x;
       const unsigned blocks = min(gridDim.x - first, blockDim.x);
       if (!is_last(workspace->tickets + group, found, blocks)) return false;
       found = take_ticket(workspace->tickets);
-      Total total = Operation::identity();
-      if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks + first + threadIdx.x);
+      Total total = convert<Total>(Operation::identity());
+      if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks, first + threadIdx.x);
       total = join_block<Operation>(total);
-      if (threadIdx.x == 0) store_slot(workspace->of_groups + group - 1, seal(total));
+      if (threadIdx.x == 0) send(workspace->of_groups, group - 1, total);
     }
     const unsigned blocks = Levels == 2 ? blockDim.x : gridDim.x;
     const unsigned groups = group_of<Levels>(gridDim.x - 1);
     if (!is_last(workspace->tickets, found, blocks + groups)) return false;
-    Slot early{};
-    if (threadIdx.x < groups) early = load_slot(workspace->of_groups + threadIdx.x);
-    Total total = Operation::identity();
-    if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks + threadIdx.x);
+    Seen<Total> early{};
+    if (threadIdx.x < groups) early = look<Total>(workspace->of_groups, threadIdx.x);
+    Total total = convert<Total>(Operation::identity());
+    if (threadIdx.x < blocks) total = receive<Total>(workspace->of_blocks, threadIdx.x);
     if (threadIdx.x < groups)
-      total = Operation::join(total, receive<Total>(workspace->of_groups + threadIdx.x, early));
-    partial = static_cast<typename Operation::Partial>(join_block<Operation>(total));
+      total = Operation::join(total, receive<Total>(workspace->of_groups, threadIdx.x, early));
+    partial = convert<typename Operation::Partial>(join_block<Operation>(total));
   }
   return true;
 }

@@ -1,0 +1,63 @@
+// Short rows and segments: a block copies many to shared memory with wide loads, and a thread then
+// folds each.
+#pragma once
+
+#include <cuda_pipeline_primitives.h>
+
+#include <reduction_lab/detail/cache.cuh>
+
+namespace reduction_lab::detail {
+
+inline constexpr unsigned kShort = 64;  // elements
+inline constexpr unsigned kTileThreads = 256;
+
+// It keeps the elements' alignment, and reads nothing outside them.
+template <typename Element, unsigned Capacity>
+class Tile {
+ public:
+  // Returns where they will be, once the block has called `wait`.
+  __device__ const Element* fetch(const Element* elements, unsigned count) {
+    constexpr unsigned kLength = kVectorLength<Element>;
+    const unsigned shift = reinterpret_cast<std::uintptr_t>(elements) / sizeof(Element) % kLength;
+    Element* copy = reinterpret_cast<Element*>(vectors_) + shift;
+    const unsigned head = min(-shift % kLength, count);
+    const unsigned inner = (count - head) / kLength * kLength;
+    for (unsigned i = threadIdx.x * kLength; i < inner; i += kTileThreads * kLength) {
+      __pipeline_memcpy_async(copy + head + i, elements + head + i, sizeof(Vector));
+    }
+    __pipeline_commit();
+    const unsigned edge = threadIdx.x + (threadIdx.x < head ? 0 : inner);
+    if (edge < count) copy[edge] = PlainLoad{}(elements + edge);
+    return copy;
+  }
+
+  __device__ void wait() const {
+    __pipeline_wait_prior(0);
+    __syncthreads();
+  }
+
+ private:
+  Vector vectors_[Capacity / kVectorLength<Element> + 1];
+};
+
+template <typename Operation>
+__device__ __forceinline__ auto fold_short(const typename Operation::Element* elements,
+                                           unsigned length) {
+  using Partial = typename Operation::Partial;
+  constexpr unsigned kChains = 8;
+  Partial sums[kChains];
+  for (Partial& sum : sums) sum = Operation::identity();
+#pragma unroll 1
+  for (unsigned first = 0; first < length; first += kChains) {
+#pragma unroll
+    for (unsigned k = 0; k < kChains; ++k) {
+      const Partial term =
+          first + k < length ? convert<Partial>(elements[first + k]) : Operation::identity();
+      sums[k] = Operation::join(sums[k], term);
+    }
+  }
+  const auto result = convert<typename Operation::Result>(fold<kChains, Operation>(sums));
+  return length == 0 ? Operation::of_nothing() : result;
+}
+
+}  // namespace reduction_lab::detail
