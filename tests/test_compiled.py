@@ -41,8 +41,9 @@ def built():
             build = setup.build_for(DEVICE)
         except LabError as why:
             pytest.skip(str(why))
-        # Two studies compile CUB a second time, for minutes, which only a GPU's tests would use.
-        studies = [] if DEVICE else study_files.by_name().keys() - {"accuracy", "frontier"}
+        # These compile CUB a second time, for minutes, which only a GPU's tests would use.
+        slow = {"accuracy", "frontier", "exact_sum", "argmax", "rows", "segments"}
+        studies = [] if DEVICE else study_files.by_name().keys() - slow
         subprocess.run([sys.executable, "-m", "reduction_lab", "build", *studies], check=True)
         plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load(studies).items())
         done = {module for plan in plans for module in plan.modules()}

@@ -8,7 +8,11 @@ defaults:
 
 cases:
   - {kernel: [exact, tuned, cub, read_floor]}
-  - {kernel: [cub, cub_gpu_to_gpu], cccl: newest}
+  - {kernel: cub, cccl: newest}
+  # In CUB 3.5.0 this mode fails our check at 4 GiB, on an input of 1 and -1. We have not found why.
+  - kernel: cub_gpu_to_gpu
+    cccl: newest
+    bytes: &to-a-gigabyte [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB]
   # Its time depends on how many exponents the data span.
   - {kernel: exact, input: [wide, cancelling], bytes: 256 MiB}
   - {kernel: [exact, cub], dtype: [f16, bf16], bytes: [1 MiB, 256 MiB]}
@@ -25,7 +29,10 @@ claims:
       - {effect: geomean(newest.time / exact.time), across: [bytes], at_least: 1.05}
 
 numbers:
-  over-card-to-card: {effect: geomean(cub_gpu_to_gpu.time / exact.time), at: *f32, across: [bytes]}
+  over-card-to-card:
+    effect: geomean(cub_gpu_to_gpu.time / exact.time)
+    at: {<<: *f32, bytes: *to-a-gigabyte}
+    across: [bytes]
   cost-of-exactness: {effect: geomean(exact.time / tuned.time), at: *f32, across: [bytes]}
   cost-of-twelve-decades:
     effect: wide.time / narrow.time

@@ -15,7 +15,7 @@ Plan plan(const Problem& problem) {
   shape.lanes = problem.parameter("lanes", shape.lanes);
   shape.chunks = problem.parameter("chunks", shape.chunks);
   require(library::is_valid(shape) && (problem.op == Op::sum || problem.parameters.empty()),
-          "a sum takes a power of two of lanes up to 1024, and from 64 of them up to 1024 chunks");
+          "a sum takes a power of two of lanes up to 1024, and from 64 of them up to 512 chunks");
   Plan made = library_plan<T>(problem);
   made.task = "rows";
   made.workspace_bytes = Library::workspace_bytes;

@@ -126,7 +126,9 @@ TEST_F(Tasks, HaveARightBaselineAndFloor) {
   for (const Dtype dtype : {Dtype::f32, Dtype::f16, Dtype::i32}) {
     for (const std::size_t n : {1, 5003, 1 << 20}) {
       for (const Case& planned : every_task(n, dtype)) {
-        for (const std::string& name : {"cub_" + planned.problem.task, std::string("read_floor")}) {
+        for (const std::string& name :
+             {"cub_" + planned.problem.task, "tuned_" + planned.problem.task,
+              std::string("read_floor")}) {
           const Plan plan = make_plan(MODULE_FOLDER "/" + name + ".so", planned.problem);
           EXPECT_EQ(objection(planned, plan), "") << name << ": " << label(planned);
         }

@@ -94,8 +94,13 @@ static __global__ void __launch_bounds__(kMostThreads, 1)
 }
 
 constexpr Tuning exact_tuning(std::size_t bytes) {
-  if (bytes <= 32 << 10) return {bytes <= 4 << 10 ? 128U : 512U, 1, false};
-  return {256, bytes <= 1 << 20 ? 64U : bytes <= 16 << 20 ? 264U : 1024U, false};
+  if (bytes <= 4 << 10) return {128, 1, false};
+  if (bytes <= 32 << 10) return {256, 1, false};
+  if (bytes <= 128 << 10) return {128, 32, false};
+  if (bytes <= 1 << 20) return {256, 64, false};
+  if (bytes <= 4 << 20) return {512, 132, false};
+  if (bytes <= 64 << 20) return {512, 264, false};
+  return {1024, bytes <= 256 << 20 ? 132U : 396U, false};
 }
 
 template <typename T>

@@ -12,7 +12,7 @@ namespace reduction_lab::detail {
 inline constexpr unsigned kRowThreads = 256;  // of a block that has several rows
 inline constexpr unsigned kRowsAtOnce = 4;
 inline constexpr unsigned kRowTileBytes = 16384;
-inline constexpr unsigned kMostChunks = 1024;
+inline constexpr unsigned kMostChunks = 512;
 inline constexpr std::size_t kLongestRow = std::size_t{1} << 40;
 
 struct RowShape {
@@ -36,7 +36,7 @@ struct Rows {
 
 // A short row that is no whole number of vectors.
 template <typename Operation>
-static __global__ void __launch_bounds__(kTileThreads)
+static __global__ void __launch_bounds__(kRowThreads)
     reduce_ragged_rows(Rows<Operation> rows, unsigned block_rows) {
   using Element = typename Operation::Element;
   __shared__ Tile<Element, kRowTileBytes / sizeof(Element)> tile;
@@ -45,7 +45,7 @@ static __global__ void __launch_bounds__(kTileThreads)
   const auto length = static_cast<unsigned>(rows.length);
   const Element* elements = tile.fetch(rows.input + first * rows.length, count * length);
   tile.wait();
-  for (unsigned row = threadIdx.x; row < count; row += kTileThreads) {
+  for (unsigned row = threadIdx.x; row < count; row += kRowThreads) {
     rows.output[first + row] = fold_short<Operation>(elements + row * length, length);
   }
 }
@@ -129,11 +129,11 @@ constexpr RowShape row_shape(std::size_t length) {
   const bool by_vectors = length % kVectorLength<Element> == 0;
   const std::size_t steps = by_vectors ? length / kVectorLength<Element> : length;
   const std::size_t at_once = by_vectors ? kStepsAtOnce<Step::vector> : kStepsAtOnce<Step::element>;
-  if (steps > 1024 * at_once) {
+  if (steps > 2 * kMostThreads * at_once) {
     return {256, static_cast<unsigned>(
                      std::min<std::size_t>(divide_up(steps, 256 * at_once), kMostChunks))};
   }
-  const std::size_t each = steps <= 8 ? 1 : at_once / 2;
+  const std::size_t each = steps <= kWarp ? 1 : at_once;
   unsigned lanes = 1;
   while (lanes * each < steps && lanes < kMostThreads) lanes *= 2;
   return {lanes, 1};
@@ -156,7 +156,7 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, Rows<O
   const bool by_vectors = rows.length > 0 && rows.length % kVectorLength<Element> == 0;
   if (!by_vectors && rows.length <= kShort) {
     const unsigned each = kRowTileBytes / sizeof(Element) / std::max<unsigned>(rows.length, 1);
-    return enqueue(reduce_ragged_rows<Operation>, blocks_of(each), kTileThreads, each);
+    return enqueue(reduce_ragged_rows<Operation>, blocks_of(each), kRowThreads, each);
   }
   const std::size_t steps = by_vectors ? rows.length / kVectorLength<Element> : rows.length;
   const bool aligned = by_vectors && is_aligned(rows.input, sizeof(Vector));

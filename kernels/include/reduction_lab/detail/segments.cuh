@@ -15,6 +15,7 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kSpan = 4096;  // elements
 inline constexpr unsigned kMiddling = 1024;
+inline constexpr unsigned kSpanThreads = 128;
 
 struct Span {
   std::size_t first;  // the first segment that starts in this span or later
@@ -75,7 +76,7 @@ __device__ __forceinline__ void fold_chunk(const typename Operation::Element* in
   const std::size_t begin = stretch.begin + chunk * kSpan;
   const unsigned length = stretch.end - begin < kSpan ? stretch.end - begin : kSpan;
   const auto partial = join_block<Operation>(
-      fold_steps<Operation, Step::element>(input + begin, length, threadIdx.x, kTileThreads));
+      fold_steps<Operation, Step::element>(input + begin, length, threadIdx.x, kSpanThreads));
   const std::size_t chunks = (stretch.end - stretch.begin + kSpan - 1) / kSpan;
   spans += stretch.begin / kSpan;
   const auto total_of = [&](std::size_t which) {
@@ -92,7 +93,7 @@ __device__ __forceinline__ void fold_chunk(const typename Operation::Element* in
   if (!__syncthreads_or(last)) return;
   Total total = convert<Total>(Operation::identity());
 #pragma unroll 4
-  for (std::size_t which = threadIdx.x; which < chunks; which += kTileThreads) {
+  for (std::size_t which = threadIdx.x; which < chunks; which += kSpanThreads) {
     total = Operation::join(total, __ldcg(total_of(which)));
   }
   total = join_block<Operation>(total);
@@ -102,7 +103,7 @@ __device__ __forceinline__ void fold_chunk(const typename Operation::Element* in
 
 // Offsets that go backwards or past the input trap. Every segment is looked at by some block.
 template <typename Operation, typename Offset>
-static __global__ void __launch_bounds__(kTileThreads)
+static __global__ void __launch_bounds__(kSpanThreads)
     reduce_segments(const typename Operation::Element* input, std::size_t n, const Offset* offsets,
                     typename Operation::Result* output, Span* spans) {
   using Element = typename Operation::Element;
@@ -131,7 +132,7 @@ static __global__ void __launch_bounds__(kTileThreads)
     const Element* elements = tile.fetch(input + from, static_cast<unsigned>(to - from));
     tile.wait();
     while (own.segment < end) {
-      const Stretch later = stretch_of(own.segment + kTileThreads);
+      const Stretch later = stretch_of(own.segment + kSpanThreads);
       const std::size_t length = own.end - own.begin;
       if (own.begin < from || own.end < own.begin || own.end > (length > kShort ? n : to)) __trap();
       if (length <= kShort) {
@@ -144,7 +145,7 @@ static __global__ void __launch_bounds__(kTileThreads)
       own = later;
     }
     __syncthreads();
-    for (unsigned i = threadIdx.x / kWarp; i < middling.count; i += kTileThreads / kWarp) {
+    for (unsigned i = threadIdx.x / kWarp; i < middling.count; i += kSpanThreads / kWarp) {
       const Stretch stretch = middling.at[i];
       const auto partial = join_warp<Operation>(fold_steps<Operation, Step::element>(
           input + stretch.begin, stretch.end - stretch.begin, threadIdx.x % kWarp, kWarp));
@@ -178,7 +179,7 @@ static cudaError_t launch_segments(void* workspace, const typename Operation::El
   auto* spans = reinterpret_cast<Span*>(workspace_at(workspace) + 1);
   const auto count = static_cast<unsigned>(spans_of(n));
   cudaLaunchConfig_t config{
-      count / (kTileThreads / kWarp) + 1, kTileThreads, 0, stream, nullptr, 0};
+      count / (kSpanThreads / kWarp) + 1, kSpanThreads, 0, stream, nullptr, 0};
   const cudaError_t error =
       cudaLaunchKernelEx(&config, find_spans<Offset>, offsets, segments, spans, count);
   if (error) return error;

@@ -9,7 +9,6 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kShort = 64;  // elements
-inline constexpr unsigned kTileThreads = 256;
 
 // It keeps the elements' alignment, and reads nothing outside them.
 template <typename Element, unsigned Capacity>
@@ -22,7 +21,7 @@ class Tile {
     Element* copy = reinterpret_cast<Element*>(vectors_) + shift;
     const unsigned head = min(-shift % kLength, count);
     const unsigned inner = (count - head) / kLength * kLength;
-    for (unsigned i = threadIdx.x * kLength; i < inner; i += kTileThreads * kLength) {
+    for (unsigned i = threadIdx.x * kLength; i < inner; i += blockDim.x * kLength) {
       __pipeline_memcpy_async(copy + head + i, elements + head + i, sizeof(Vector));
     }
     __pipeline_commit();
