@@ -12,15 +12,6 @@ from synthetic import ROOT
 SUM = (ROOT / "example/bench/sum.cu").read_text()
 
 
-@pytest.fixture
-def machine(machine):
-    """With a Python that has no framework, wherever the tests run."""
-    python = machine.write("bare python", "#!/bin/sh\nexit 1\n")
-    python.chmod(0o755)
-    machine.environment["REDUCTION_LAB_PYTHON"] = str(python)
-    return machine
-
-
 def table(printed):
     rows = (re.split(r" {2,}", line) for line in printed.splitlines())
     return {row[0]: row[1:] for row in rows if len(row) > 2}

@@ -43,10 +43,10 @@ def test_the_reference_names_every_key_and_quantity():
     assert {*keys, *BUILT_IN} - set(re.findall(r"\w+", page)) == set()
 
 
-def test_every_kernel_is_in_a_study_or_a_peer_of_bench():
-    peers = {"torch", "cub_arg", "cub_dot", "cub_rows", "cub_segments"}
+def test_every_kernel_is_in_a_study():
+    files = kernel_files.by_name()
     every = (c for s in validation.load().values() for c in expand(s, NOMINAL_DEVICE))
-    assert {case.kernel for case in every} == kernel_files.by_name().keys() - peers
+    assert {kernel_files.for_task(case.kernel, case.task, files) for case in every} == files.keys()
 
 
 def test_no_case_takes_more_than_half_of_a_4_gb_card():

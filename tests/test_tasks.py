@@ -1,5 +1,9 @@
 """Tasks and parameters in study files."""
 
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from reduction_lab.core.device import NOMINAL_DEVICE
@@ -85,3 +89,14 @@ figures: [{name: a, question: Q, x: how}, {name: b, question: Q, x: share}]"""
     lines = [line for line in printed.splitlines() if line.startswith("  knobs")]
     assert len(lines) == 5 and "how=slow;share=0.5" in lines[3]
     assert all(8 < float(line.split(" (")[0].split()[-1]) < 12 for line in lines)
+
+
+def test_rows_are_judged_against_a_peer_in_python_and_one_in_cuda(machine):
+    printed = machine.run("measure", "rows", "--no-evidence", "--processes", "2").stdout
+    folder = Path(printed.split("Report: ")[1].strip()).parent
+    times = pd.read_csv(folder / "summary.csv").query("not variant.str.contains('twin')")
+    times["length"] = times["variant"].str.extract(r"length=(\d+)")
+    by_kernel = times.pivot_table("median_us", ["n", "length"], "kernel")
+    expected = np.exp(np.log(by_kernel[["cub", "torch"]].min(axis=1) / by_kernel["tuned"]).mean())
+    assert len(by_kernel) == 28
+    assert pd.read_csv(folder / "claims.csv")["effect"][0] == pytest.approx(expected, rel=1e-3)

@@ -87,9 +87,14 @@ with the same figures. @commands gives the command for each. This paper is from
 }
 #let of-harness(said) = ": The harness has changed" in said
 #if cautions.any(of-harness) [The harness has been edited since some of them; each holds the hashes of its sources.]
-#let cautions = cautions.filter(said => not of-harness(said))
+#let of-kernels(said) = ": Changed since this was measured" in said
+#let edited = gpus.values().map(gpu => gpu.cautions).flatten().filter(of-kernels).map(said => said.split(":").first()).dedup()
+#if edited == () [The kernels have not changed since.] else [
+  Kernels in #edited.map(raw).join(", ", last: " and ") have been edited since they were measured, so those figures are of the earlier code.
+]
+#let cautions = cautions.filter(said => not of-harness(said) and not of-kernels(said))
 #if cautions == () [
-  The kernels have not changed since, and no throttling or other process was seen on a card.
+  No throttling or other process was seen on a card.
 ] else [
   The runs carry #cautions.len() warnings, which their reports list in full. #cautions.slice(0, calc.min(3, cautions.len())).join(" ")
 ]

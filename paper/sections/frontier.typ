@@ -33,7 +33,7 @@ intervals clear 1.18, #tally("tuned-beats-cub").
 #own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
 bandwidth. The mean is #own("warm") warm (#own("least-warm") at the worst size) and #own("sample") under _sample_
 (@frontier-protocols). Over CUB's non-repeatable atomic mode it is #own("over-atomic"), and
-#own("least-over-atomic") at the worst size. #holds("tuned-beats-cub-for-all-types")[The worst type and operation
+#own("least-over-atomic") at the worst size. Over CUB's fastest mode at each size it is #own("over-fastest-mode"). #holds("tuned-beats-cub-for-all-types")[The worst type and operation
   averages #e("tuned-beats-cub-for-all-types")] (@frontier-types). At odd sizes and addresses, which the search
 never saw, the mean is #own("unsearched"). The worst cold case of all is #e("tuned-never-slower") against the
 toolkit's CUB and #e("tuned-never-slower", check: 1) against the newest. The claim that both intervals clear 0.97 #tally("tuned-never-slower"). From 1 GiB the slowest type is #own("percent-over-floor")% above the floor, and

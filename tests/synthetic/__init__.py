@@ -45,6 +45,9 @@ def make_tools(folder):
             f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE / "programs.py"}" {name} "$@"\n'
         )
         (folder / name).chmod(0o755)
+    # A Python with no framework. As the host of the driver, it runs the stand-in's.
+    (folder / "host").write_text('#!/bin/sh\n[ "$1" != -c ] && shift && exec "$@"\n')
+    (folder / "host").chmod(0o755)
     for part in ("cub", "thrust", "cuda"):
         (folder / "cccl" / part).mkdir(parents=True, exist_ok=True)
     (folder / "include/nlohmann").mkdir(parents=True, exist_ok=True)
@@ -71,6 +74,7 @@ class Machine:
                 "CMAKE_PREFIX_PATH": str(tools),
                 "REDUCTION_LAB_LOCKS": str(workspace.parent),
                 "REDUCTION_LAB_CCCL": str(tools / "cccl"),
+                "REDUCTION_LAB_PYTHON": str(tools / "host"),
                 "SYNTHETIC_LOG": str(self.log),
                 "SYNTHETIC_GATE": str(workspace / "gates"),
             }

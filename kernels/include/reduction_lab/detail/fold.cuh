@@ -27,7 +27,8 @@ struct Transformed {
   using Element = T;
   using Partial = typename Operation::Partial;
   static constexpr unsigned kArrays = 1;
-  Transform transform;
+  mutable Transform transform;
+  static_assert(!kIsHalf<typename Operation::Element>, "a transform's output is not a half type");
 
   __device__ Partial of_elements(T element) const {
     return convert<Partial>(convert<typename Operation::Element>(transform(element)));

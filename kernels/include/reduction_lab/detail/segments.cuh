@@ -1,4 +1,4 @@
-// Segments by offsets. The work is divided by elements, so that no mix of lengths idles the card.
+// Segments by offsets. The work is divided by elements, so long and short ones cost alike.
 //
 // A first launch finds the segments that start in each span of the input. In the second, a block
 // takes those of one span: a thread for a short one, a warp for a middling one, and all its threads
