@@ -32,8 +32,8 @@
   #holds("modulo-costs", fails("packing-helps")[Its first step pays because it drops a modulo, not
     because it packs the working threads.])
   #holds("tuned-beats-cub", check: 0)[We end the ladder with a single-launch reduction that averages
-    #e("tuned-beats-cub") times the speed of CUB on cold float sums from 4 KiB to 4 GiB,]
-  and #n("frontier", "over-fastest-mode") times its fastest mode at each size, where a kernel that only reads
+    #e("tuned-beats-cub") times the speed of CUB on cold float sums from 4 KiB to 4 GiB]
+  (#n("frontier", "over-fastest-mode") times its fastest mode at each size), where a kernel that only reads
   the input averages #n("frontier", "floor-over-cub"). One command rebuilds this paper from the stored
   runs, or repeats the studies on another card.
 ]
