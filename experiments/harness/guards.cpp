@@ -66,8 +66,7 @@ Finding check_thoroughly(Trial& trial) {
   const std::vector<Contents> inputs = inputs_for(trial);
   for (const Contents& contents : inputs) {
     const bool changed = contents.change != 0;
-    Finding finding =
-        attempt(trial, contents, changed && by_events ? Start::late : Start::settled);
+    Finding finding = attempt(trial, contents, changed && by_events ? Start::late : Start::settled);
     if (!changed && (!finding.ok() || !before || &contents == &inputs.back())) {
       if (Finding intact = trial.input_intact(); !intact.ok()) return intact;
     }
