@@ -1,5 +1,6 @@
 """Where a user's kernel stands: its rung of the ladder, and what the model says bounds it."""
 
+import functools
 import math
 
 from reduction_lab.judge.model import demands, limits
@@ -16,6 +17,7 @@ def nearest_rung(case: Case, result: Result) -> Case | None:
     return min(rungs, key=lambda r: abs(math.log(result.time(r).estimate / own)), default=None)
 
 
+@functools.cache
 def limits_of(gpu: str) -> limits.Limits:
     """From the newest run on that model of card that measured them, published or not."""
     runs = [*run_folders.published_runs(), *run_folders.own_runs()]

@@ -86,9 +86,10 @@ def _timed(result: Result, files: Mapping[str, Path]) -> Iterator[tuple[Case, st
 
 
 def rungs(result: Result, files: Mapping[str, Path]) -> Iterator[str]:
+    kernels = kernel_files.by_name()
     for case, label in _timed(result, files):
         if rung := placing.nearest_rung(case, result):
-            idea = kernel_files.idea(kernel_files.by_name()[rung.kernel])
+            idea = kernel_files.idea(kernels[rung.kernel])
             time = number(result.time(rung).estimate)
             yield f"{label}: the nearest rung is {rung.kernel}, {time} µs. {idea}"
 

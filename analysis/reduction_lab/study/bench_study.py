@@ -60,16 +60,14 @@ def _free_name(stem: str, taken: Container[str]) -> str:
 
 def write(folder: Path, own: list[str], setting: Setting, torch: bool, newest_cub: bool) -> None:
     """The first group of cases is the user's."""
-    task, dtype, files = setting.task, setting.dtype, kernel_files.by_name()
+    task, dtype = setting.task, setting.dtype
     one_type = {"defines": {"ONLY_TYPES": f"Only{'Signed' * (dtype == 'i32')}{dtype.title()}"}}
-    whole = tasks.TASKS[task][0] == tasks.WHOLE
     # CUB's call for rows of one length is newer than most toolkits.
     cccl = "newest" if task == "rows" and newest_cub else "toolkit"
     groups: list[dict[str, Any]] = [
         {"kernel": own, "counters": True},
         {"kernel": "cub", "cccl": cccl, **one_type},
-        *[{"kernel": "tuned", **one_type}]
-        * (whole or kernel_files.for_task("tuned", task, files) != "tuned"),
+        {"kernel": "tuned", **one_type},
         *[{"kernel": "torch"}] * torch,
         {"kernel": FLOOR, **one_type},
     ]
