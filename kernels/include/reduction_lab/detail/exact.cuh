@@ -55,9 +55,9 @@ static __global__ void __launch_bounds__(kMostThreads, 1)
   constexpr int kLength = kVectorLength<T>;
   const bool alone = gridDim.x == 1;
   const Word ticket = take_ticket(workspace->tickets, !alone);
-  const Reader<T, true, MarkedLoad> reader(input,
-                                           MarkedLoad(input.block_start() >= kUnmarkedVectors),
-                                           input.has_edge() && threadIdx.x >= skipped);
+  auto load = load_from<true>(input.block_start());
+  const Reader<T, true, decltype(load)> reader(input, load,
+                                               input.has_edge() && threadIdx.x >= skipped);
   constexpr unsigned kMinusZeros = kIsHalf<T> ? 0x80008000 : 0x80000000;
   const Vector padding{kMinusZeros, kMinusZeros, kMinusZeros, kMinusZeros};
   WarpSum sum;
