@@ -24,6 +24,6 @@ such, in no order. All accesses to one word are thus morally strong, and there i
 Progress needs two things that the axioms do not give. A block that has started must go on, which CUDA's execution model promises
 #cite-as("execution-model") and which every GPU in one survey did #cite-as("sorensen"). And a relaxed store must reach a polling load in the end. If it has
 not after about a minute, the kernel traps. For a workspace that was never zeroed the guarantee is only probable: uniformly random words pass for a
-ticket about once in $2^52$. But tickets count in steps of $2^64 slash phi$, a constant common in hashes. If an unzeroed counter holds a small multiple of it,
-the call may write no result and report no error, and a later call may return stale sums. The cluster's finish uses `st.async`, whose completion is a release that the
+ticket about once in $2^52$. The result may then be wrong or unwritten, with no error. $S$ and the step in which tickets count were drawn at random,
+so that other programs' constants do not resemble them. The cluster's finish uses `st.async`, whose completion is a release that the
 receiver's wait acquires. It assumes that a sender may exit with its store in flight, which we found neither granted nor plainly forbidden. We have not checked any of this by machine.

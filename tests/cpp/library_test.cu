@@ -134,6 +134,21 @@ TEST_F(EveryCaller, CountsBoolsIntoALongLong) {
                    .call<bool>(reduce(DeviceReduce::Max<bool>)));
 }
 
+TEST_F(EveryCaller, MayLeaveAHashsConstantsInTheWorkspace) {
+  Array<int> array(std::vector<int>(600001, 3));
+  std::vector<std::uint64_t> left(sizeof(detail::Workspace) / sizeof(std::uint64_t));
+  for (const std::uint64_t constant : {0x9e3779b97f4a7c15, 0xd1b54a32d192ed03}) {
+    for (const bool multiples : {true, false}) {
+      for (std::size_t i = 0; i < left.size(); ++i)
+        left[i] = constant * (multiples ? 500 + i : i % 2);
+      for (const detail::Tuning tuning : every_finish()) {
+        upload(detail::workspace_at(Array<int>::workspace()), left);
+        EXPECT_EQ(array.sum(tuning), 3 * 600001) << std::hex << constant;
+      }
+    }
+  }
+}
+
 TEST_F(EveryCaller, GetsTheSameBitsOnAShareOfTheCardAndFromAGraph) {
   std::mt19937_64 random(5);
   const lab::Stream plain = lab::make_stream();

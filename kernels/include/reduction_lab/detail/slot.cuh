@@ -6,7 +6,7 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr Word kSeal = 0xd1b54a32d192ed03;
+inline constexpr Word kSeal = 0xc9bd39adc8a55722;
 // Over a minute of polling. Counting polls, not time, keeps preemption from tripping it.
 inline constexpr unsigned kMostPolls = 1U << 28;
 

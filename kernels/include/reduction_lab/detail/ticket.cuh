@@ -15,7 +15,8 @@
 // - One collector. Atomic additions to one word hand out every count once.
 // - No deadlock. The last ticket proves that every member has started, so nobody waits for a
 //   block that is not resident. A block stores its slot before it waits for anything, and a
-//   collector of step 4 waits only for such blocks. This assumes that a started block goes on.
+//   collector of step 4 waits only for such blocks. This assumes that a started block goes on,
+//   and that a relaxed store reaches a polling load in the end.
 // - No fence. A ticket says only "started". The proof that a value is there is the slot itself,
 //   so no order between two locations is relied on. Its words are relaxed, each atomic on its own.
 //   {0, 0} fails the test. A torn {bits, 0} or {0, bits ^ kSeal} passes only if the word that has
@@ -32,8 +33,9 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr Word kTicketStep = 0x9e3779b97f4a7c15;
-inline constexpr Word kTicketStepInverse = 0xf1de83e19937733d;
+// Drawn at random, as kSeal is: other code leaves well-known constants in memory.
+inline constexpr Word kTicketStep = 0x94a3dc6b0c7f1879;
+inline constexpr Word kTicketStepInverse = 0x45527c9aee53d1c9;
 static_assert(kTicketStep * kTicketStepInverse == 1);
 
 inline constexpr unsigned kMostGroups = kMostBlocks / kLeastThreads;
