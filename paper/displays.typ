@@ -49,7 +49,7 @@
   let one(found, gpu) = {
     let own = found.at(gpu, default: (verdict: "not measured", text: ""))
     let shown = if own.verdict == "inconclusive" {
-      let check = own.checks.find(check => check.verdict != "holds")
+      let check = own.checks.at(own.decided_by)
       text(0.85em, check.interval.replace(regex("^.*\\(|\\)"), ""))
     } else if own.verdict != "not measured" { own.text }
     [#verdict(own.verdict, own.verdict) #h(1fr) #box(shown)]

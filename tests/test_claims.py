@@ -56,6 +56,7 @@ def test_a_claim_takes_its_weakest_check_and_its_first_effect():
     holding = {"effect": "old.time / new.time", "near": 2.1}
     found = decide({1000: 2}, holding, {"effect": "new.time / old.time", "at_least": 1})
     assert (found.verdict, found.effect.estimate) == ("contradicted", pytest.approx(2))
+    assert found.decided_by == 1
     found = decide({1000: 2}, holding, {"effect": "old.branches", "at_most": 0})
     assert found.verdict == "not measured" and "without --no-evidence" in found.reason
 
@@ -120,6 +121,7 @@ def test_a_failed_control_leaves_no_verdict():
     for gain in (1.01, 2):
         found = decide({1000: gain}, GAIN, control)
         assert found.verdict == "inconclusive" and found.reason.startswith("A control failed")
+        assert (found.decided_by, decide({1000: gain}, control, GAIN).decided_by) == (1, 0)
 
 
 def test_no_interval_is_narrower_than_the_events_tick():

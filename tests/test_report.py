@@ -97,7 +97,7 @@ def test_a_verdict_says_when_the_figure_beside_it_did_not_decide_it(page, newest
         finding.claim.id
         for finding in found
         for one in (finding, finding.scaled)
-        if one and one.checks[0].verdict != one.verdict
+        if one and one.reason.removeprefix("A control failed: ") != one.checks[0].reason
     }
     marked = page.locator(".claim", has_text="through another of its checks").all()
     assert {claim.get_attribute("id") for claim in marked} == elsewhere

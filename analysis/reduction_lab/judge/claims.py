@@ -24,6 +24,8 @@ class Judgement:
     checks: tuple["Judgement", ...] = ()
     timing: "Judgement | None" = None
     """What its times say, where only the evidence for its cause is missing."""
+    decided_by: int = 0
+    """The index of the check that gives the reason."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -65,18 +67,19 @@ def _judge(check: Check, result: Result) -> Judgement:
 def _together(checks: list[Check], result: Result) -> Judgement:
     """The weakest of the verdicts, with its reason. No verdict outlives a failed control."""
     judged = tuple(_judge(check, result) for check in checks)
-    weakest = min(judged, key=lambda judgement: PRECEDENCE.index(judgement.verdict))
-    verdict, reason = weakest.verdict, weakest.reason
-    for check, control in zip(checks, judged, strict=True):
-        if check.control and control.verdict != "holds" and verdict != "not measured":
-            verdict, reason = "inconclusive", f"A control failed: {control.reason}"
+    decided_by = min(range(len(judged)), key=lambda i: PRECEDENCE.index(judged[i].verdict))
+    verdict, reason = judged[decided_by].verdict, judged[decided_by].reason
+    failed = [i for i, check in enumerate(checks) if check.control and judged[i].verdict != "holds"]
+    if failed and verdict != "not measured":
+        decided_by = failed[-1]
+        verdict, reason = "inconclusive", f"A control failed: {judged[decided_by].reason}"
     timing = None
     if verdict == "not measured":
         timed = [check for check in checks if _by_time_alone(check, result)]
         if len(timed) < len(checks) and not all(check.control for check in timed):
             timing = _together(timed, result)
     known = timing if timing and timing.verdict != "not measured" else None
-    return Judgement(verdict, judged[0].effect, reason, judged, known)
+    return Judgement(verdict, judged[0].effect, reason, judged, known, decided_by)
 
 
 def _by_time_alone(check: Check, result: Result) -> bool:

@@ -43,6 +43,7 @@ def _judgement(found: claims.Judgement) -> Data:
         "reason": found.reason,
         **_effect(found.effect),
         "timing": found.timing and _judgement(found.timing),
+        "decided_by": found.decided_by,
         "checks": [{"verdict": check.verdict, **_effect(check.effect)} for check in found.checks],
     }
 
