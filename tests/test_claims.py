@@ -116,6 +116,11 @@ def test_a_claim_about_every_point_needs_every_points_interval(effect, threshold
     assert decide({10: 0.9, 20: NOISY}, check).verdict == "contradicted"
 
 
+def test_a_twin_is_compared_with_its_case_and_not_with_itself():
+    [ratio] = cautions.twin_ratios(result_of(lambda case: 52 if case.is_twin else 50)).values()
+    assert ratio.estimate == pytest.approx(1.04)
+
+
 def test_a_failed_control_leaves_no_verdict():
     control = {"effect": "new.time / old.time", "at_least": 1, "control": True}
     for gain in (1.01, 2):

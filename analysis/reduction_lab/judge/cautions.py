@@ -22,7 +22,7 @@ def twin_ratios(result: Result) -> dict[Case, Interval]:
             result.times[case.twin()], later[case.twin()], times, later[case]
         )
         for case, times in result.times.items()
-        if case.twin() in result.times
+        if not case.is_twin and case.twin() in result.times
     }
 
 
