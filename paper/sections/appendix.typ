@@ -86,12 +86,13 @@ same model of card. `figures/literature.csv` has every published figure that we 
 #let nvbench = outside.filter(row => row.source == "nvbench" and row.ours.value != none)
 #let apart(rows) = derived(calc.max(..rows.map(row => 100 * calc.abs(row.ours.value / row.published.value - 1))), digits: 1)
 #if nvbench != () [
-  #let (least, ..larger) = nvbench.filter(row => row.kernel == "cub").sorted(key: row => row.published.value)
+  #let (smallest, ..larger) = nvbench.filter(row => row.kernel == "cub").sorted(key: row => row.published.value)
+  #let (smallest-gap, gap) = (apart((smallest,)), apart(larger))
   We timed the same compiled CUB with NVBench, on the same card. NVBench evicts L2 by writing, so a kernel pays for
   the write-back: #n("outside_checks", "write-back-us") µs at $2^24$ elements, or #n("outside_checks", "write-back-share") times
-  our cold time. #below(apart(larger), 3)[When we evict by writing too, the two agree within #span(apart(larger))% at all sizes but the smallest,
-    which is less than we would call a gain.] At the smallest they are #span(apart((least,)))% apart: our #least.ours.text µs to its #least.published.text.
-  #if apart((least,)).first().value > 3 [That would count as a gain, and we do not know the cause. Small differences between short calls may thus not carry over to another harness.]
+  our cold time. #below(gap, 3)[When we evict by writing too, the two agree within #span(gap)% at all sizes but the smallest,
+    which is less than we would call a gain.] At the smallest they are #span(smallest-gap)% apart: our #smallest.ours.text µs to its #smallest.published.text.
+  #if smallest-gap.first().value > 3 [That would count as a gain, and we do not know the cause. Small differences between short calls may thus not carry over to another harness.]
 ]
 #let half(rows) = ruled(
   (
