@@ -18,6 +18,8 @@ std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
     Plan plan = (python ? plan_in_python : make_plan)(planned.module, problem);
     require(!(plan.synchronises && planned.by_events()),
             "it may synchronise, so only 'traced' and 'sample' can time it");
+    require(!(planned.batched() && (plan.destroys_input || plan.foreign)),
+            "its input or output must be reset before each call, so calls cannot follow in a row");
     require(!(plan.foreign && planned.sms), "it chooses its own stream, so it cannot have a share");
     require(planned.protocol != Protocol::accuracy || make_task(problem)->reference() != nullptr,
             "'accuracy' is for tasks with one result");

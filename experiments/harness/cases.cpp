@@ -42,7 +42,7 @@ Case case_from(const Json& entry) {
   made.protocol = from_name<Protocol>(kProtocolNames, text("protocol"));
   made.pattern = from_name<Pattern>(kPatternNames, text("input"));
   made.sms = count("sms");
-  entry.at("offset").get_to(made.offset);
+  entry.at("offset").get_to(made.problem.offset);
   made.evict_by_writing = text("eviction") == "write";
   made.twin = entry.at("twin") == 1;
   entry.at("repetitions").get_to(made.repetitions);
@@ -63,6 +63,7 @@ Json entry_of(const Case& planned, const Outcome& outcome) {
           {"launched_block", if_launched(launches.block)},
           {"launched_sms", outcome.sms ? Json(*outcome.sms) : Json()},
           {"resident_blocks", if_launched(launches.resident_blocks)},
+          {"memset_bytes", if_launched(launches.memset_bytes)},
           {"entry", launches.entry},
           {"undefined", outcome.undefined ? 1 : 0},
           {"note", outcome.note},

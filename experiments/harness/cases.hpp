@@ -10,9 +10,18 @@
 
 namespace lab {
 
-enum class Protocol : std::uint8_t { cold, warm, sample, traced, accuracy, outcome };
-inline constexpr std::array<std::string_view, 6> kProtocolNames = {"cold",   "warm",     "sample",
-                                                                   "traced", "accuracy", "outcome"};
+enum class Protocol : std::uint8_t {
+  cold,
+  warm,
+  back_to_back,
+  graph,
+  sample,
+  traced,
+  accuracy,
+  outcome
+};
+inline constexpr std::array<std::string_view, 8> kProtocolNames = {
+    "cold", "warm", "back_to_back", "graph", "sample", "traced", "accuracy", "outcome"};
 
 struct Case {
   std::string name;
@@ -21,18 +30,21 @@ struct Case {
   Protocol protocol = Protocol::cold;
   Pattern pattern = Pattern::random;
   std::optional<unsigned> sms;  // as asked for
-  std::size_t offset = 0;       // elements past an aligned address
   bool evict_by_writing = false;
   bool twin = false;      // the second of an A/A pair, which gets allocations of its own
   bool screened = false;  // it must be right at smaller sizes too
   int repetitions = 1;
 
   [[nodiscard]] std::size_t input_bytes() const {
-    return (offset + problem.input_elements()) * size_of(problem.dtype);
+    return (problem.offset + problem.input_elements()) * size_of(problem.dtype);
   }
   [[nodiscard]] std::size_t output_bytes() const { return problem.results * sizeof(double); }
+  // Many calls are timed together, with nothing of the harness's between them.
+  [[nodiscard]] bool batched() const {
+    return protocol == Protocol::back_to_back || protocol == Protocol::graph;
+  }
   [[nodiscard]] bool by_events() const {
-    return protocol == Protocol::cold || protocol == Protocol::warm;
+    return protocol == Protocol::cold || protocol == Protocol::warm || batched();
   }
 };
 
@@ -43,7 +55,8 @@ struct Launches {
   unsigned block = 0;
   int resident_blocks = 0;  // on one SM
   std::string entry;
-  std::string escape;  // how the call leaves the stream that it was given, if it does
+  std::size_t memset_bytes = 0;  // of all the call's memsets
+  std::string escape;            // how the call leaves the stream that it was given, if it does
 };
 
 struct Outcome {

@@ -14,6 +14,7 @@ struct Problem {
   Op op = Op::sum;
   Dtype dtype = Dtype::f32;
   std::size_t n = 0;
+  std::size_t offset = 0;  // elements from an aligned address to the input
   std::optional<unsigned> block;
   std::optional<unsigned> grid;  // the most blocks to launch
   bool fill = false;             // launch as many blocks as can be resident
@@ -26,7 +27,8 @@ struct Problem {
   std::size_t results = 1;     // the rows or segments
   std::size_t length = 0;      // of a row
   std::string lengths;         // how those of the segments are drawn
-  std::size_t second_at = 0;   // elements from the first array to the second
+  std::size_t longest_segment = 0;
+  std::size_t second_at = 0;  // elements from the first array to the second
 
   [[nodiscard]] std::size_t input_elements() const { return second_at + n; }
 
@@ -73,7 +75,8 @@ struct Plan {
   bool synchronises = false;         // so it cannot be held, captured or timed with events
   std::string racecheck_excuse;  // why racecheck reports races that are none; they are still shown
   std::string note;              // stored with the case
-  std::function<void(const Call&)> deliver;    // moves a result from the host to the output
+  std::function<void(const Call&)> prepare;    // untimed set-up, after the workspace is zeroed
+  std::function<void(const Call&)> deliver;    // untimed: moves the result to the output
   std::function<Finding(const Call&)> verify;  // for a kernel that is not a reduction
   std::string task = "whole";                  // a case of any other task is skipped
   bool foreign = false;  // written for no harness: it is never captured, and its output is zeroed

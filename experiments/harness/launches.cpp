@@ -44,6 +44,11 @@ Launches describe_launches(const Plan& plan, const Call& call) {
   for (cudaGraphNode_t node : nodes) {
     cudaGraphNodeType type{};
     check(cudaGraphNodeGetType(node, &type));
+    if (type == cudaGraphNodeTypeMemset) {
+      cudaMemsetParams set{};
+      check(cudaGraphMemsetNodeGetParams(node, &set));
+      launches.memset_bytes += set.width * set.height * set.elementSize;
+    }
     if (type != cudaGraphNodeTypeKernel || launches.count++ > 0) continue;
     cudaKernelNodeParams kernel{};
     check(cudaGraphKernelNodeGetParams(node, &kernel));

@@ -15,6 +15,13 @@ constexpr unsigned kTracedHoldUs = 1000;    // a launch from Python takes tens o
 constexpr std::uint64_t kOverlapNs = 2000;  // two streams' stamps need not agree exactly
 constexpr int kSampleCalls = 100;
 
+// Fewer calls for large inputs, so that a batch lasts milliseconds.
+int batch_size(const Case& planned) {
+  constexpr std::size_t kBatchBytes = std::size_t{4} << 30;
+  const std::size_t calls = kBatchBytes / std::max<std::size_t>(planned.input_bytes(), 1);
+  return static_cast<int>(std::clamp<std::size_t>(calls, 4, 100));
+}
+
 Launches launches_among(const std::vector<Activity>& activities) {
   Launches longest;
   std::size_t count = 0;
@@ -41,8 +48,23 @@ double Stopwatch::measure(Trial& trial) {
   // An untimed call first, so that a sample does not depend on which case ran before it, and
   // the timed call meets the workspace as a previous call left it.
   trial.run_on_other_values();
-  if (trial.planned().by_events()) return with_events(trial);
-  return trial.planned().protocol == Protocol::traced ? with_trace(trial) : with_host_clock(trial);
+  // Making the input leaves dirty lines in L2, and one call does not write them all back. Where
+  // nothing evicts them, a second untimed call keeps that cost out of the time.
+  if (trial.planned().protocol == Protocol::warm || trial.planned().batched()) {
+    trial.run_on_other_values();
+  }
+  switch (trial.planned().protocol) {
+    case Protocol::back_to_back:
+      return back_to_back(trial);
+    case Protocol::graph:
+      return from_a_graph(trial);
+    case Protocol::traced:
+      return with_trace(trial);
+    case Protocol::sample:
+      return with_host_clock(trial);
+    default:
+      return between_events(trial, [&] { trial.run(); });
+  }
 }
 
 void Stopwatch::evict(const Trial& trial) const {
@@ -82,26 +104,51 @@ double Stopwatch::with_trace(Trial& trial) {
   return static_cast<double>(end - work.front().start) / 1e9;
 }
 
-double Stopwatch::with_events(Trial& trial) {
+double Stopwatch::elapsed() {
+  float milliseconds = 0;
+  check(cudaEventSynchronize(stop_.get()));
+  check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+  return milliseconds / 1e3;
+}
+
+double Stopwatch::between_events(Trial& trial, const std::function<void()>& enqueue) {
   cudaStream_t stream = trial.call().stream;
   for (unsigned hold_us = kShortestHoldUs; hold_us <= kLongestHoldUs; hold_us *= 2) {
     trial.arm();
     if (trial.planned().protocol == Protocol::cold) evict(trial);
     hold_stream(stream, hold_us);
     check(cudaEventRecord(start_.get(), stream));
-    trial.run();
+    enqueue();
     check(cudaEventRecord(stop_.get(), stream));
     // If the clock has already started, the host's delay is in the time. Hold for longer.
     const bool held = cudaEventQuery(start_.get()) == cudaErrorNotReady;
     if (held) static_cast<void>(cudaGetLastError());  // "not ready" is no error
-    check(cudaEventSynchronize(stop_.get()));
-    if (held) {
-      float milliseconds = 0;
-      check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-      return milliseconds / 1e3;
-    }
+    const double seconds = elapsed();
+    if (held) return seconds;
   }
   throw std::runtime_error("the call waits for the GPU, so only 'traced' and 'sample' can time it");
+}
+
+// The stream is not held. Where the host launches more slowly than the GPU works, a program that
+// calls in a loop waits for the host, and so does this.
+double Stopwatch::back_to_back(Trial& trial) {
+  const int calls = batch_size(trial.planned());
+  trial.arm();
+  check(cudaEventRecord(start_.get(), trial.call().stream));
+  for (int call = 0; call < calls; ++call) trial.run();
+  check(cudaEventRecord(stop_.get(), trial.call().stream));
+  return elapsed() / calls;
+}
+
+double Stopwatch::from_a_graph(Trial& trial) {
+  const int calls = batch_size(trial.planned());
+  cudaStream_t stream = trial.call().stream;
+  const ExecutableGraph graph = instantiate(capture(stream, [&] {
+    for (int call = 0; call < calls; ++call) trial.run();
+  }));
+  const auto replay = [&] { check(cudaGraphLaunch(graph.get(), stream)); };
+  replay();  // the first launch also uploads the graph
+  return between_events(trial, replay) / calls;
 }
 
 double Stopwatch::with_host_clock(Trial& trial) {

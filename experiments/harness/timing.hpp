@@ -15,7 +15,10 @@ class Stopwatch {
 
  private:
   void evict(const Trial& trial) const;
-  double with_events(Trial& trial);
+  double back_to_back(Trial& trial);
+  double from_a_graph(Trial& trial);
+  double between_events(Trial& trial, const std::function<void()>& enqueue);
+  double elapsed();
   double with_trace(Trial& trial);
   static double with_host_clock(Trial& trial);
 

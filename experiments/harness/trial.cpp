@@ -31,7 +31,7 @@ Contents Trial::contents(Pattern pattern, std::uint64_t seed) const {
 
 Call Trial::load(const Contents& contents) {
   if (share_ != nullptr) check(cudaStreamSynchronize(share_));
-  return buffers_.load(contents, planned_.offset);
+  return buffers_.load(contents, planned_.problem.offset);
 }
 
 void Trial::move_to_share() {
@@ -47,6 +47,7 @@ void Trial::begin(const Contents& contents) {
   task_->attach(call_);
   if (!plan_.verify) task_->expect(call_, contents_);
   check(cudaMemsetAsync(call_.workspace, 0, plan_.workspace_bytes, call_.stream));
+  if (plan_.prepare) plan_.prepare(call_);
   move_to_share();
 }
 

@@ -97,7 +97,8 @@ TEST_F(Guards, CatchARememberedAnswerBeforeTimingAndInEverySample) {
     launch(call, call.output, call.stream, call.workspace);
   };
   Stopwatch stopwatch;
-  for (const Protocol protocol : {Protocol::cold, Protocol::warm, Protocol::sample}) {
+  for (const Protocol protocol : {Protocol::cold, Protocol::warm, Protocol::back_to_back,
+                                  Protocol::graph, Protocol::sample}) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "remember", objection(remembers, protocol));
     Trial trial = trial_of(remembers, protocol);
     for (int sample = 0; sample < kChanges; ++sample) {
@@ -148,6 +149,12 @@ TEST_F(Guards, KeepColdColdWhenAKernelAsksL2ToKeepItsInput) {
   const double midway = (cold + least_time(honest, Protocol::warm)) / 2;
   ASSERT_LT(midway, 0.9 * cold);  // so a cached input would show
   EXPECT_GT(least_time(keeps, Protocol::cold), midway);
+}
+
+TEST_F(Guards, GiveTheTimeOfOneCallInABatch) {
+  const double warm = least_time(honest, Protocol::warm);
+  EXPECT_NEAR(least_time(honest, Protocol::back_to_back) / warm, 1, 0.2);
+  EXPECT_NEAR(least_time(honest, Protocol::graph) / warm, 1, 0.2);
 }
 
 TEST_F(Guards, TraceWorkOnAnyStreamWhole) {

@@ -12,7 +12,7 @@ namespace lab {
 namespace {
 
 constexpr std::size_t kMostElements = (std::size_t{1} << 21) + 8;
-constexpr std::size_t kWorkspaceBytes = std::size_t{8} << 20;
+constexpr std::size_t kWorkspaceBytes = std::size_t{16} << 20;
 
 std::string path_of(const std::string& name) { return MODULE_FOLDER "/" + name + ".so"; }
 
@@ -105,7 +105,7 @@ TEST_P(Kernel, IsRightAtAnUnalignedAddress) {
   for (const std::size_t offset : {1, 2, 3}) {
     for (const std::size_t n : {1, 6, 4099, 1000003}) {
       Case planned = case_of(dtypes()[0], n);
-      planned.offset = offset;
+      planned.problem.offset = offset;
       EXPECT_TRUE(expect_right(planned, buffers));
     }
   }

@@ -1,5 +1,7 @@
 // segments: an array and offsets in, a value for each segment out.
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "harness/tasks/segmented.hpp"
@@ -9,6 +11,7 @@ namespace {
 
 struct Offsets {
   std::size_t segments = 0;
+  std::size_t longest = 0;
   Memory memory;
 };
 
@@ -39,7 +42,10 @@ const Offsets& offsets_of(const Problem& problem) {
   if (added) {
     const std::vector<int> offsets = draw_offsets(problem.lengths, problem.n);
     const std::size_t bytes = offsets.size() * sizeof(int);
-    place->second = {offsets.size() - 1, allocate(bytes)};
+    std::vector<int> lengths(offsets.size());
+    std::adjacent_difference(offsets.begin(), offsets.end(), lengths.begin());
+    const std::size_t longest = *std::max_element(lengths.begin(), lengths.end());
+    place->second = {offsets.size() - 1, longest, allocate(bytes)};
     check(cudaMemcpy(place->second.memory.get(), offsets.data(), bytes, cudaMemcpyHostToDevice));
   }
   return place->second;
@@ -49,6 +55,7 @@ class Segments : public Segmented {
  public:
   explicit Segments(const Problem& problem) : Segmented(problem) {
     problem_.results = offsets_of(problem).segments;
+    problem_.longest_segment = offsets_of(problem).longest;
   }
 
   void attach(Call& call) const override {
