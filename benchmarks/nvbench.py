@@ -31,7 +31,7 @@ def main() -> None:
     [device] = cards.choose_devices([])
     build = setup.build_for(device)
     plan = StudyPlan(STUDY, validation.load([STUDY])[STUDY], device)
-    cases = {case.n: case for case in plan.cases}
+    cases = list({(case.kernel, case.n): case for case in plan.cases}.values())
     library, table = build.folder / "nvbench_bridge.so", build.folder / "nvbench.csv"
     source = Path(__file__).with_name("nvbench_bridge.cu")
     options = ["-std=c++17", "-shared", "-cudart=shared", "-Xcompiler=-fPIC", "-o", str(library)]
@@ -39,19 +39,19 @@ def main() -> None:
     bridge = ctypes.CDLL(library)
 
     def reduction(state: bench.State) -> None:
-        case = cases[state.get_int64("n")]
+        case = cases[state.get_int64("case")]
         bridge.prepare(bytes(build.module(plan.module(case).name)), ctypes.c_size_t(case.n))
         state.exec(
             lambda launch: bridge.launch(ctypes.c_void_p(launch.get_stream().addressof())),
             batched=False,
         )
 
-    bench.register(reduction).add_int64_axis("n", list(cases))
+    bench.register(reduction).add_int64_axis("case", list(range(len(cases))))
     with locks.hold_card(device):
         limits = ["--devices", str(device.ordinal), "--timeout", "1"]
         bench.run_all_benchmarks(["nvbench", *limits, "--markdown", "stdout", "--csv", str(table)])
-    for n, seconds in pd.read_csv(table).set_index("n")["GPU Time (sec)"].items():
-        row = f"{card_name(device.name)},{cases[n].kernel},f32,{n},,,time,{seconds * 1e6:.3f},us"
+    for case, seconds in zip(cases, pd.read_csv(table)["GPU Time (sec)"], strict=True):
+        row = f"{card_name(device.name)},{case.kernel},f32,{case.n},,,time,{seconds * 1e6:.3f},us"
         print(f"nvbench,{row},cuda-bench {bench.__version__}; mean of its cold samples,")
 
 

@@ -17,6 +17,7 @@ extern "C" void prepare(const char* module, std::size_t n) {
   output = lab::allocate(sizeof(float));
   workspace = lab::allocate(plan.workspace_bytes);
   lab::check(cudaMemset(input.get(), 0x3c, n * sizeof(float)));
+  lab::check(cudaMemset(workspace.get(), 0, plan.workspace_bytes));
   lab::check(cudaDeviceSynchronize());
 }
 

@@ -100,7 +100,7 @@ def test_a_kernel_that_cheats_gets_no_time(built):
 
 @needs_gpu
 def test_every_task_has_its_stated_results_and_a_baseline(built):
-    assert passed(built, "tasks_test") == 5
+    assert passed(built, "tasks_test") == 6
 
 
 @needs_gpu
@@ -216,6 +216,19 @@ def test_the_work_loops_survive_with_a_multiply_for_every_term(facts, kernel, te
 def test_the_askers_form_keeps_two_additions_for_every_term(facts, kernel, terms):
     loop = facts(kernel, "running_work")
     assert loop["loops"] == 1 and 2 * terms < loop["loop_instructions"] <= 3 * terms + 4
+
+
+@pytest.mark.parametrize("kind", range(3))
+@pytest.mark.parametrize(
+    ("kernel", "terms"), [("work_32x12", 12), ("work_128x4", 4), ("work_128x3", 3)]
+)
+def test_a_minimal_loop_has_one_instruction_a_term_and_three_more(facts, kernel, terms, kind):
+    loop = facts(kernel, f"minimal_work.*TermE{kind}E")
+    assert (loop["loops"], loop["loop_instructions"]) == (1, terms + 3)
+
+
+def test_the_kernel_with_the_memset_is_reduce6(facts):
+    assert facts("reduce6_memset", "first_launchIfLj128E") == facts("reduce6", "reduceIfLj128E")
 
 
 @pytest.mark.parametrize("unit", range(7))

@@ -84,7 +84,8 @@ Plan plan_sum(const Problem& problem, std::size_t workspace_bytes, Run run) {
 
 // Launches `kernel` on the input, then on its own partial sums, until one value is left.
 template <typename T, typename Element>
-Plan relaunch(const Problem& problem, void (*kernel)(Element*, T*, unsigned), Load load) {
+Plan relaunch(const Problem& problem, void (*kernel)(Element*, T*, unsigned), Load load,
+              const std::function<void(const Call&)>& after_first_pass = {}) {
   const Geometry geometry = geometry_of<T>(problem, kernel, load);
   const std::size_t capacity = divide_up(geometry.grid(problem.n), 64) * 64;
   return plan_sum<T>(problem, 2 * capacity * sizeof(T), [=](const Call& call) {
@@ -95,6 +96,7 @@ Plan relaunch(const Problem& problem, void (*kernel)(Element*, T*, unsigned), Lo
       const unsigned grid = geometry.grid(n);
       kernel<<<grid, geometry.block, geometry.shared, call.stream>>>(
           source, grid == 1 ? static_cast<T*>(call.output) : target, n);
+      if (after_first_pass && source == call.input) after_first_pass(call);
       if (grid == 1) return;
       n = grid;
       if (call.copy_between_passes) {

@@ -1,6 +1,7 @@
 // The arithmetic of the work_equivalence study: rounds that add j * (j + k) for k = 1 to Terms.
 #pragma once
 
+#include "common/minimal_work.cuh"
 #include "common/per_thread.cuh"
 
 namespace lab {
@@ -36,8 +37,8 @@ __global__ void work(unsigned* sums, unsigned rounds, unsigned salt) {
   sums[thread] = sum;
 }
 
-// The same sum as the asker's compiler made it: one square a round, and for each term two adds and
-// a running multiple of `j`. Today's assembler folds the square into the first of those adds.
+// The same sum as the asker's PTX listing has it: one square a round, and for each term two adds
+// and a running multiple of `j`. Today's assembler folds the square into the first of those adds.
 template <unsigned Terms>
 __global__ void running_work(unsigned* sums, unsigned rounds, unsigned salt) {
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
@@ -58,10 +59,8 @@ __global__ void running_work(unsigned* sums, unsigned rounds, unsigned salt) {
   sums[thread] = sum;
 }
 
-constexpr unsigned closed_form(std::uint64_t terms, std::uint64_t rounds) {
-  const std::uint64_t sum_of_j = rounds * (rounds - 1) / 2;
-  const std::uint64_t sum_of_squares = sum_of_j * (2 * rounds - 1) / 3;
-  return terms * sum_of_squares + terms * (terms + 1) / 2 * sum_of_j;
+constexpr unsigned closed_form(unsigned terms, unsigned rounds) {
+  return terms * sum_of_squares_below(rounds) + sum_below(terms + 1) * sum_below(rounds);
 }
 
 inline unsigned work_grid(const Problem& problem, unsigned block) {
@@ -91,6 +90,10 @@ template <unsigned Terms>
 Plan plan_work(const Problem& problem, unsigned block, unsigned rounds = kRounds,
                void (*kernel)(unsigned*, unsigned, unsigned) = work<Terms>) {
   if (problem.parameter("running", 0)) kernel = running_work<Terms>;
+  unsigned expected = closed_form(Terms, rounds);
+  if (const std::string term = problem.word_parameter("minimal", ""); !term.empty()) {
+    std::tie(kernel, expected) = minimal_loop<Terms>(term, rounds);
+  }
   const unsigned grid = work_grid(problem, block);
   const std::size_t shared = ballast(kernel, block, problem.parameter("occupancy", 100));
   const auto calls = std::make_shared<unsigned>(0);  // no call can pass on an earlier one's sums
@@ -101,7 +104,7 @@ Plan plan_work(const Problem& problem, unsigned block, unsigned rounds = kRounds
                                                  ++*calls);
   };
   made.verify = [=](const Call& call) {
-    return check_threads(call, grid, block, closed_form(Terms, rounds) + *calls);
+    return check_threads(call, grid, block, expected + *calls);
   };
   return made;
 }

@@ -137,6 +137,18 @@ TEST_F(Tasks, HaveARightBaselineAndFloor) {
   }
 }
 
+TEST_F(Tasks, HaveRightAlternativeCallsOfCub) {
+  for (const std::size_t n : {4, 5004, 1 << 20}) {
+    for (const Case& planned : every_task(n)) {
+      const Problem& problem = planned.problem;
+      if (problem.op != Op::sum || problem.task == "rows") continue;
+      const std::string name = problem.task == "dot" ? "cub_float4" : "cub_reduce_by_key";
+      const Plan plan = make_plan(MODULE_FOLDER "/" + name + ".so", problem);
+      EXPECT_EQ(objection(planned, plan), "") << name << ": " << label(planned);
+    }
+  }
+}
+
 TEST_F(Tasks, AreRefusedByAKernelThatIsNotWrittenForThem) {
   EXPECT_THROW(make_plan(MODULE_FOLDER "/reduce2.so", case_of("dot", Op::sum, 100).problem),
                Refusal);
