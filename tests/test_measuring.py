@@ -8,6 +8,7 @@ import socket
 import pandas as pd
 import pytest
 
+from reduction_lab.store import load_results
 from synthetic import ROOT, STUDY
 
 QUICK = ("--no-evidence", "--processes", "2")
@@ -188,3 +189,24 @@ def test_what_cannot_start_gets_one_message(machine, arguments, variables, messa
     error = machine.run(*arguments, status=2, **variables).stderr
     assert message in error and len(error.splitlines()) == 1
     assert machine.runs() == []
+
+
+def test_a_peers_wrong_result_is_a_finding_and_does_not_fail_the_run(machine):
+    machine.write("kernels/baselines/cub_broken.cu", "// Wrong.\nSYNTHETIC_WRONG\n")
+    machine.add_study(text=STUDY.replace("reduce1", "cub_broken"))
+    printed = machine.run("measure", "tiny").stdout
+    assert "Finding: a peer library is wrong" in printed and "expected 7, got 6" in printed
+    assert "not measured" in printed
+    machine.run("publish", machine.runs()[-1])
+
+    machine.add_kernel("SYNTHETIC_WRONG", "cub_like")  # not among the baselines, so it is ours
+    assert "Wrong results" in machine.run("measure", "cub_like", status=2).stderr
+
+
+def test_batches_of_calls_are_timed_and_do_not_set_the_clocks_tick(machine):
+    cases = "cases: [{kernel: reduce2, n: 2^20, protocol: [back_to_back, GRAPH]}]"
+    machine.add_study(text=f"title: T\nquestion: Q\n{cases}")
+    machine.run("measure", "tiny")
+    [result] = load_results.load_run(machine.runs()[-1])
+    assert {case.protocol for case in result.times} == {"back_to_back", "graph"}
+    assert result.tick_us == 0

@@ -15,11 +15,12 @@ CARD = limits.Limits(
     card_start={0: 1}, sm_start={0: 1}, turnover={0: 0}, barrier_latency={0: 0},
     cost=dict.fromkeys(["issue", *limits.UNITS], 1),
     latency={"alu": 0, "special": 0, "shared": 0, "l2": 0}, memory_latency={0: 1},
-    bytes_per_ns=1e6, sm_bytes_per_ns=1e6, most_threads=2048, most_blocks=32,
+    bytes_per_ns=1e6, sm_bytes_per_ns=1e6, memset_bytes_per_ns=1000, sm_memset_bytes_per_ns=200,
+    most_threads=2048, most_blocks=32,
 )  # fmt: skip
 
 
-def predicted(counts=None, sms=10, **changes):
+def predicted(counts=None, sms=10, memset_bytes=0, **changes):
     """80,000 blocks of four warps, with one 4-byte element a thread."""
     code = {
         "warps": 1, "resident_blocks": 8, "loads_in_flight": 1, "widest_load_bytes": 4, "fences": 0,
@@ -28,7 +29,9 @@ def predicted(counts=None, sms=10, **changes):
     demands = Demands({1.0: code | dict.fromkeys(COUNTS, 0) | (counts or {})})
     row = {"launched_block": 128, "launched_grid": 80_000, "launched_sms": sms, "launch_count": 1}
     case = Case("k", "sum", "f32", 80_000 * 128, 128, None, "cold")
-    return predict(case, row, demands, dataclasses.replace(CARD, **changes), 0)
+    return predict(
+        case, row | {"memset_bytes": memset_bytes}, demands, dataclasses.replace(CARD, **changes), 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,9 @@ def predicted(counts=None, sms=10, **changes):
         ({"memory_latency": {0: 500}, "most_threads": 512}, "latency", 1000),
         ({"bytes_per_ns": 100}, "bandwidth", 409.6),
         ({"sm_bytes_per_ns": 20}, "bandwidth", 204.8),
+        ({"memset_bytes": 1e6}, "starting blocks", 80 + 2 + 1),
+        ({"memset_bytes": 1e8}, "bandwidth", 80 + 2 + 100),
+        ({"memset_bytes": 1e8, "sms": 2}, "bandwidth", 80 + 2 + 250),
     ],
 )
 def test_each_bound_is_named_and_worked_out(given, bound, us):

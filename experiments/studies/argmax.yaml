@@ -8,6 +8,7 @@ defaults:
 cases:
   - {task: [argmax, dot]}
   - {task: argmax, kernel: cub, cccl: newest}
+  - {task: dot, kernel: cub_float4}
   - {task: argmin, kernel: [tuned, cub]}
 
 twin: {kernel: tuned, task: argmax, bytes: 256 MiB}
@@ -28,7 +29,8 @@ claims:
 
 numbers:
   over-floor: {effect: geomean(tuned.time / read_floor.time), at: {task: argmax}, across: [bytes]}
-  dot-over-cub: {effect: geomean(cub.time / tuned.time), at: {task: dot}, across: [bytes]}
+  dot-over-cub:
+    {effect: "geomean(min(cub.time, cub_float4.time) / tuned.time)", at: {task: dot}, across: [bytes]}
 
 figures:
   - name: speedup
@@ -42,3 +44,9 @@ figures:
     where: {task: dot}
     x: bytes
     relative_to: *cub
+    y_label: speed-up over CUB with a scalar transform
+    labels:
+      our library: {kernel: tuned}
+      CUB with a float4 transform: {kernel: cub_float4}
+      PyTorch: {kernel: torch}
+      only reading: {kernel: read_floor}

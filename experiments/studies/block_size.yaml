@@ -55,17 +55,19 @@ claims:
       # The model takes the SM to be as full at one size as at the other.
       - {effect: b1024.occupancy_percent / b128.occupancy_percent, near: 1}
       - {effect: b32.occupancy_percent / b128.occupancy_percent, at_most: 0.9, control: true}
+    checks_before:
+      - &proportional-1024
+        {effect: (b1024.time / b128.time) / (b128.working_threads_per_sm / b1024.working_threads_per_sm), near: 1}
+      - &proportional-512
+        {effect: (b512.time / b128.time) / (b128.working_threads_per_sm / b512.working_threads_per_sm), near: 1}
+      - &proportional-256
+        {effect: (b256.time / b128.time) / (b128.working_threads_per_sm / b256.working_threads_per_sm), near: 1}
+      - {effect: b1024.occupancy_percent / b128.occupancy_percent, near: 1}
   - id: active-threads-proportional
     says: Time goes inversely with those working threads, which is more than the answer says.
     at: {kernel: global_sweep}
     cases: *blocks
-    checks:
-      - effect: (b1024.time / b128.time) / (b128.working_threads_per_sm / b1024.working_threads_per_sm)
-        near: 1
-      - effect: (b512.time / b128.time) / (b128.working_threads_per_sm / b512.working_threads_per_sm)
-        near: 1
-      - effect: (b256.time / b128.time) / (b128.working_threads_per_sm / b256.working_threads_per_sm)
-        near: 1
+    checks: [*proportional-1024, *proportional-512, *proportional-256]
   - id: active-threads-are-the-cause
     source: forum-block
     found_in: The last sentence under the table.
@@ -83,6 +85,12 @@ claims:
       - {effect: most(global_sweep.time / global_sweep_mask.time), across: [block], near: 1}
       - effect: least(global_sweep.warp_instructions / global_sweep_mask.warp_instructions)
         across: [block]
+        at_least: 1.03
+        control: true
+    checks_before:
+      - {effect: global_sweep.time / global_sweep_mask.time, at: {block: 256}, near: 1}
+      - effect: global_sweep.warp_instructions / global_sweep_mask.warp_instructions
+        at: {block: 256}
         at_least: 1.03
         control: true
   - id: grid-stride-flattens

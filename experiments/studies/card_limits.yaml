@@ -31,6 +31,9 @@ cases:
   - {<<: *loaded, bytes: 512 MiB, params: {resident: 64, loads: [1, 2, 4, 8]}}
   - {<<: *loaded, params: {resident: 64, loads: [1, 2, 4, 8]}, sms: 16}
 
+  # cudaMemset, on the card and on part of it.
+  - {kernel: limit_memset, bytes: 512 MiB, sms: [null, 16]}
+
 twin: {kernel: limit_memory, resident: 64, loads: 4}
 
 models:

@@ -54,6 +54,7 @@ claims:
     source: qa-return
     found_in: The question, and the last row of the first answer's table.
     published: 1.148
+    label: Returning early
     source_card: *k20c
     says: Returning early is faster at large sizes.
     at: &deciding {n: 2^25, block: 256}
@@ -81,10 +82,15 @@ claims:
     checks:
       - effect: (reduce3.time / reduce3_early_return.time) / (scattered.time / scattered_return.time)
         at_least: 1.03
-      - effect: >-
+      - &fewer-instructions
+        effect: >-
           (reduce3.warp_instructions / reduce3_early_return.warp_instructions)
           / (scattered.warp_instructions / scattered_return.warp_instructions)
         at_least: 1.03
+    checks_before:
+      - {effect: scattered.time / scattered_return.time, at_most: 1.03}
+      - {effect: reduce3.time / reduce3_early_return.time, at_least: 1.03}
+      - *fewer-instructions
 
 numbers:
   packed-gain: {effect: reduce3.time / reduce3_early_return.time, at: *deciding}

@@ -8,11 +8,8 @@ defaults:
 
 cases:
   - {kernel: [exact, tuned, cub, read_floor]}
-  - {kernel: cub, cccl: newest}
-  # In CUB 3.5.0 this mode fails our check at 4 GiB, on an input of 1 and -1. We have not found why.
-  - kernel: cub_gpu_to_gpu
-    cccl: newest
-    bytes: &to-a-gigabyte [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB]
+  - {kernel: [cub, cub_atomic, cub_gpu_to_gpu], cccl: newest}
+  - {kernel: [exact, cub], protocol: graph}
   # Its time depends on how many exponents the data span.
   - {kernel: exact, input: [wide, cancelling], bytes: 256 MiB}
   - {kernel: [exact, cub], dtype: [f16, bf16], bytes: [1 MiB, 256 MiB]}
@@ -22,8 +19,8 @@ twin: {kernel: exact, dtype: f32, input: random, bytes: 256 MiB}
 claims:
   - id: exact-beats-cub
     says: From 4 KiB to 4 GiB, the exact f32 sum averages at least 1.05 times the speed of CUB's default.
-    at: &f32 {dtype: f32, input: random, bytes: *sweep}
-    cases: {newest: {kernel: cub, cccl: newest}}
+    at: &f32 {dtype: f32, input: random, protocol: cold, bytes: *sweep}
+    cases: &newest {newest: {kernel: cub, cccl: newest}}
     checks:
       - {effect: geomean(cub.time / exact.time), across: [bytes], at_least: 1.05}
       - {effect: geomean(newest.time / exact.time), across: [bytes], at_least: 1.05}
@@ -31,8 +28,14 @@ claims:
 numbers:
   over-card-to-card:
     effect: geomean(cub_gpu_to_gpu.time / exact.time)
-    at: {<<: *f32, bytes: *to-a-gigabyte}
+    at: {<<: *f32, bytes: [4 KiB, 16 KiB, 64 KiB, 256 KiB, 1 MiB, 4 MiB, 16 MiB, 64 MiB, 256 MiB, 1 GiB]}
     across: [bytes]
+  over-fastest-mode:
+    effect: geomean(min(cub.time, newest.time, cub_atomic.time) / exact.time)
+    at: *f32
+    cases: *newest
+    across: [bytes]
+  graph: {effect: geomean(cub.time / exact.time), at: {protocol: graph}, across: [bytes]}
   least-over-cub: {effect: least(cub.time / exact.time), at: *f32, across: [bytes]}
   cost-of-exactness: {effect: geomean(exact.time / tuned.time), at: *f32, across: [bytes]}
   cost-of-twelve-decades:
@@ -47,3 +50,11 @@ figures:
     where: *f32
     x: bytes
     relative_to: {kernel: cub, cccl: toolkit}
+    y_label: speed-up over CUB
+    labels:
+      our exact sum: {kernel: exact}
+      our plain sum: {kernel: tuned}
+      only reading: {kernel: read_floor}
+      newest CUB: {kernel: cub}
+      newest CUB, atomic mode: {kernel: cub_atomic}
+      newest CUB, gpu_to_gpu mode: {kernel: cub_gpu_to_gpu}

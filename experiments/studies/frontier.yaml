@@ -9,6 +9,7 @@ defaults:
 
 cases:
   - {kernel: [tuned, cub, read_floor], protocol: [cold, warm]}
+  - {kernel: [tuned, cub], protocol: [back_to_back, graph]}
   - {kernel: read_floor, params: {threads: 256, loads: 1}, bytes: [1 GiB, *largest]} # best on some cards
   - {kernel: [cub, cub_atomic], cccl: newest}
   - kernel: [tuned, cub, thrust]
@@ -80,6 +81,7 @@ claims:
       - {effect: least(cub.time / tuned.time), across: &axes [dtype, op, n, offset], at_least: 0.97}
       - {effect: least(newest.time / tuned.time), across: *axes, at_least: 0.97}
   - id: tuned-reaches-the-floor
+    revised: it is held to the faster of two floors
     says: From 1 GiB, every type takes at most 1.5% longer than only reading.
     at: {protocol: cold, bytes: [1 GiB, *largest]}
     cases: *baselines
@@ -87,6 +89,7 @@ claims:
       - effect: most(tuned.time / floor.time, tuned.time / other_floor.time)
         across: [dtype, op, bytes]
         at_most: 1.015
+    checks_before: [{effect: most(tuned.time / floor.time), across: [dtype, op, bytes], at_most: 1.015}]
 
 numbers:
   floor-over-cub: {effect: geomean(cub.time / read_floor.time), at: *f32, across: [bytes]}
@@ -99,6 +102,10 @@ numbers:
   least-over-atomic: {effect: least(cub_atomic.time / tuned.time), at: *f32, across: [bytes]}
   warm: {effect: geomean(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
   least-warm: {effect: least(cub.time / tuned.time), at: {<<: *f32, protocol: warm}, across: [bytes]}
+  back-to-back: {effect: geomean(cub.time / tuned.time), <<: &in-a-row {at: {protocol: back_to_back}, across: [bytes]}}
+  least-back-to-back: {effect: least(cub.time / tuned.time), <<: *in-a-row}
+  graph: {effect: geomean(cub.time / tuned.time), <<: &in-a-graph {at: {protocol: graph}, across: [bytes]}}
+  least-graph: {effect: least(cub.time / tuned.time), <<: *in-a-graph}
   sample: {effect: geomean(cub.time / tuned.time), at: {protocol: sample}, across: [bytes]}
   unsearched:
     effect: geomean(cub.time / tuned.time)
@@ -163,10 +170,18 @@ figures:
     x: bytes
     relative_to: *cub
   - name: protocols
-    question: Does the lead survive a warm cache and a host clock?
-    where: {<<: *f32, kernel: [tuned, thrust], protocol: [cold, warm, sample], variant: ""}
+    question: Does the lead over CUB depend on how the reduction is called?
+    where: {<<: *f32, kernel: [tuned, thrust], protocol: [cold, warm, back_to_back, graph, sample], variant: ""}
     x: bytes
     relative_to: *cub
+    y_label: speed-up over CUB
+    labels:
+      Thrust, by the host's clock: {kernel: thrust}
+      ours, one call, cold: {protocol: cold}
+      ours, one call, warm: {protocol: warm}
+      ours, back to back: {protocol: back_to_back}
+      ours, in a graph: {protocol: graph}
+      ours, by the host's clock: {protocol: sample}
   - name: types
     question: Does the lead over CUB hold for the other types?
     answered_by: [tuned-beats-cub-for-all-types]

@@ -33,6 +33,7 @@ claims:
     source: harris
     found_in: His kernel 2, slides 9 to 13.
     published: 2.33
+    label: "Ladder step 1: packed threads"
     source_card: &g80 {name: G80, sms: 16}
     says: "Packed threads with no modulo are a gain."
     at: &harris {dtype: i32, n: 2^22, protocol: cold}
@@ -41,6 +42,7 @@ claims:
     source: harris
     found_in: His kernel 3, slides 12 to 16.
     published: 2.01
+    label: "Ladder step 2: sequential addressing"
     source_card: *g80
     says: "Sequential addressing is a gain."
     at: *harris
@@ -49,6 +51,7 @@ claims:
     source: harris
     found_in: His kernel 4, slides 17 to 19.
     published: 1.78
+    label: "Ladder step 3: add during the load"
     source_card: *g80
     says: "Adding during the load is a gain."
     at: *harris
@@ -57,6 +60,7 @@ claims:
     source: harris
     found_in: His kernel 5, slides 20 to 23.
     published: 1.80
+    label: "Ladder step 4: last warp without barriers"
     source_card: *g80
     says: "Finishing the last warp without barriers is a gain."
     at: *harris
@@ -65,6 +69,7 @@ claims:
     source: harris
     found_in: His kernel 6, slides 24 to 28.
     published: 1.41
+    label: "Ladder step 5: unrolled tree"
     source_card: *g80
     says: "Unrolling the whole tree is a gain."
     at: *harris
@@ -73,22 +78,27 @@ claims:
     source: harris
     found_in: His kernel 7, slides 29 to 34.
     published: 1.42
+    label: "Ladder step 6: many elements a thread"
     source_card: *g80
     revised: decided on a filled grid, not at 64 blocks
     says: "Many elements a thread, on a grid that fills the card, is a gain."
     at: *harris
     cases: &filled {filled: {kernel: reduce6, grid: fill}}
     checks: [{effect: reduce5.time / filled.time, at_least: 1.03}]
+    checks_before: [{effect: reduce5.time / reduce6.time, at_least: 1.03}]
   - id: ladder-total
     source: harris
     found_in: The table of all seven kernels, slide 34.
     published: 30.052 # his first time over his last
+    label: The whole ladder
+    observation: true
     source_card: *g80
     revised: decided on a filled grid, not at 64 blocks
     says: The whole ladder is worth 30 times.
     at: *harris
     cases: *filled
     checks: [{effect: reduce0.time / filled.time, near: 30}]
+    checks_before: [{effect: reduce0.time / reduce6.time, near: 30}]
   - id: sample-grid-is-stale
     says: The sample's default of 64 blocks is slower than a grid that fills the card.
     at: *harris

@@ -1,20 +1,20 @@
-title: CUB under other harnesses
-question: Does our harness time CUB as NVBench and CUB's own authors do?
+title: Other harnesses
+question: Does our harness time CUB, and our lead over it, as NVBench and CUB's own authors do?
 
 defaults: {dtype: f32, eviction: [read, write]}
 
 cases:
-  - {kernel: cub, cccl: newest, defines: {ONLY_TYPES: OnlyF32}, n: [2^16, 2^20, 2^24, 2^28]}
+  - &sums {kernel: cub, cccl: newest, defines: {ONLY_TYPES: OnlyF32}, n: [2^16, 2^20, 2^24, 2^28]}
+  - {<<: *sums, kernel: tuned, cccl: toolkit}
   - {kernel: empty, n: 0, block: 32}
 
 numbers:
-  write-back-us:
-    {effect: dirty.time - clean.time, scale: difference, at: {n: 2^24}, cases: &ways {dirty: {eviction: write}, clean: {eviction: read}}}
-  write-back-share: {effect: dirty.time / clean.time, at: {n: 2^24}, cases: *ways}
+  write-back-us: {effect: dirty.time - clean.time, scale: difference, <<: &ways {at: {kernel: cub, n: 2^24}, cases: {dirty: {eviction: write}, clean: {eviction: read}}}}
+  write-back-share: {effect: dirty.time / clean.time, <<: *ways}
 
 tables:
   - name: times
-    caption: The newest CUB's default f32 sum, and an empty kernel, after each way of evicting L2.
+    caption: The newest CUB's default f32 sum, ours, and an empty kernel, after each way of evicting L2.
     columns: {µs: time}
 
 literature:

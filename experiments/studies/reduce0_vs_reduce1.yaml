@@ -25,6 +25,7 @@ models:
   # A productive step goes to shared memory three times. So does each warp once as it loads, and each
   # block once for its sum. The counter of shared stores reads too high in predicated code.
   counted_warp_steps: (ideal_shared_wavefronts - warps - grid) / 3 / grid
+  steps_by_stores: (shared_stores - warps) / grid
 
 claims:
   - id: modulo-costs
@@ -43,6 +44,7 @@ claims:
     at: *deciding
     checks:
       - {effect: "most(reduce0_mask.time / reduce1.time, reduce0_mask.time / reduce1_padded.time)", at_least: 1.03}
+    checks_before: [{effect: reduce0_mask.time / reduce1.time, at_least: 1.03}]
   - id: compiler-removes-modulo
     source: qa-modulo
     found_in: The answer's first part, before it gives the mask.
@@ -52,6 +54,7 @@ claims:
     checks:
       - {effect: "least(reduce0_shift.divisions, reduce0_unrolled.divisions)", at_most: 0}
       - {effect: reduce0.divisions, at_least: 1, control: true}
+    checks_before: [{effect: reduce0.loop_divisions, at_most: 0}]
   - id: fewer-productive-warps
     source: qa-modulo
     found_in: The answer, where it counts productive warps in the two kernels.
@@ -59,6 +62,9 @@ claims:
     says: Packed threads leave fewer warps with an addition to make.
     at: *deciding
     checks: [{effect: reduce0_mask.counted_warp_steps / reduce1.counted_warp_steps, at_least: 1.03}]
+    checks_before:
+      - {effect: reduce0_mask.warp_instructions / reduce1.warp_instructions, at_least: 1.03}
+      - {effect: reduce0_mask.steps_by_stores / reduce1.steps_by_stores, at_least: 1.03}
   - id: skipping-saves-instructions
     source: qa-modulo
     found_in: The answer's inference from the Fermi whitepaper, as it bears on the two samples.
@@ -109,7 +115,7 @@ claims:
       spin: {clock: 1, repeats: 1048576}
       half_spin: {clock: 1, repeats: 524288}
     checks:
-      - effect: >-
+      - effect: &warps-a-cycle >-
           ((long.shared_loads - short.shared_loads) / long.sm_count / (long.time - short.time))
           / ((spin.repeats - half_spin.repeats) / (spin.time - half_spin.time))
         at_most: 1.1
@@ -120,6 +126,9 @@ claims:
           / ((spin.repeats - half_spin.repeats) / (spin.time - half_spin.time))
         at_least: 1.1
         control: true
+    checks_before:
+      - {effect: *warps-a-cycle, near: 1}
+      - {effect: long.shared_loads / short.shared_loads, near: 2, control: true}
   - id: packed-bank-conflicts
     source: qa-modulo
     found_in: The question's account of version 2, and the answer's last sentence.
@@ -137,6 +146,7 @@ claims:
     checks:
       - {effect: reduce2.divergent_branches / reduce2.grid, at_most: 0}
       - {effect: reduce0_branch.divergent_branches / reduce0_branch.grid, at_least: 1, control: true}
+    checks_before: [{effect: reduce2.divergent_branches / reduce2.grid, at_most: 0}]
   - id: sequential-idle-lanes
     source: qa-modulo
     found_in: The asker's doubt about that comment.
@@ -147,6 +157,9 @@ claims:
       # A block makes one addition fewer than it has threads.
       - {effect: 32 * reduce2.counted_warp_steps / (reduce2.block - 1), at_least: 1.03}
       - {effect: reduce0_mask.counted_warp_steps / reduce2.counted_warp_steps, at_least: 1.03, control: true}
+    checks_before:
+      - {effect: 32 * reduce2.steps_by_stores / (reduce2.block - 1), at_least: 1.03}
+      - {effect: reduce0_mask.steps_by_stores / reduce2.steps_by_stores, at_least: 1.03, control: true}
 
 numbers:
   both-changes: {effect: reduce0.time / reduce1.time, at: *deciding}

@@ -9,11 +9,15 @@ cases:
   # The published setting.
   - {kernel: &pair [reduce6, threadfence], protocol: [sample, cold], n: [2^25, 2^16]}
   - {kernel: *pair, protocol: [sample, cold], sms: [2, 8, 30, 80]} # a Tegra X2 has 2, a V100 80
+  # With the memset that the sample of the post's day had in its time. A read by 64 blocks of 128
+  # threads is bound by latency, and one by 512 blocks of 512 by bandwidth.
+  - {kernel: reduce6_memset, protocol: sample, sms: [null, 2, 8, 30, 80]}
+  - {kernel: &three [reduce6_memset, reduce6, threadfence], protocol: sample, block: 512, grid: 512}
   - {kernel: *pair, n: [2^18, 2^20, 2^22, 2^24], sms: [null, 2]}
-  - {kernel: *pair, n: 2^16, sms: 2}
+  - {kernel: *pair, n: 2^16, protocol: [sample, cold], sms: 2}
   - {kernel: [reduce6, threadfence, two_launches], grid: 131072, sms: 2}
   - {kernel: threadfence, block: 256, n: [2^14, 2^26]} # the model's counts for timing_method
-  - {kernel: empty, n: 0, protocol: [sample, cold], params: {launches: [1, 2]}}
+  - {kernel: empty, n: 0, protocol: [sample, cold], params: {launches: [1, 2]}, sms: [null, 2]}
   - kernel: &finishes
       - reduce6
       - threadfence
@@ -34,19 +38,47 @@ claims:
     source: forum-fence
     found_in: The two outputs in the first post.
     published: 2.16
+    label: Fence over second launch, Tegra X2
+    observation: true
     source_card: &tegra {name: Tegra X2, sms: 2}
+    revised: reduce6 is timed with the sample's memset
     says: One launch is 2.16 times as fast, as on the Tegra X2.
     at: &published {n: 2^25, grid: 64, protocol: sample}
-    checks: [{effect: reduce6.time / threadfence.time, near: 2.16}]
+    checks: [{effect: reduce6_memset.time / threadfence.time, near: 2.16}]
+    checks_before: [{effect: reduce6.time / threadfence.time, near: 2.16}]
+  # This post gives no arguments. That it had the first post's, and the same memset, is our inference.
   - id: fence-twenty-percent
     source: forum-fence
     found_in: The second post, which does not say which was faster.
     published: 1.2
+    label: Fence over second launch, V100
+    observation: true
     source_card: {name: Tesla V100, sms: 80}
-    revised: a gap in either direction counts
+    revised: a gap in either direction counts, and reduce6 is timed with the sample's memset
     says: The two differ by about 20%, as on the V100.
     at: *published
-    checks: [{effect: "most(reduce6.time / threadfence.time, threadfence.time / reduce6.time)", near: 1.2}]
+    checks:
+      - effect: most(reduce6_memset.time / threadfence.time, threadfence.time / reduce6_memset.time)
+        near: 1.2
+    checks_before: [{effect: reduce6.time / threadfence.time, near: 1.2}]
+  - id: memset-makes-the-gap
+    says: On 2 SMs the sample's memset slows reduce6, which without it takes as long as threadfence.
+    at: {<<: *published, sms: 2}
+    checks:
+      - {effect: reduce6_memset.time / reduce6.time, at_least: 1.03}
+      - {effect: reduce6.time / threadfence.time, near: 1}
+  - id: memset-gap-follows-bandwidth
+    says: The memset matters more beside a read that is bound by bandwidth than beside one bound by latency.
+    at: {n: 2^25, protocol: sample}
+    cases: &grids
+      wide: {kernel: reduce6, grid: 512}
+      wide_memset: {kernel: reduce6_memset, grid: 512}
+      wide_fence: {kernel: threadfence, grid: 512}
+      narrow: {kernel: reduce6, grid: 64}
+      narrow_memset: {kernel: reduce6_memset, grid: 64}
+    checks:
+      - {effect: (wide_memset.time / wide.time) / (narrow_memset.time / narrow.time), at_least: 1.03}
+      - {effect: wide.gb_per_s / narrow.gb_per_s, at_least: 2, control: true}
   - id: fence-saves-a-launch
     source: forum-fence
     found_in: The third post.
@@ -64,6 +96,11 @@ claims:
         <<: &constant {across: [n], scale: difference, near: 1}
       - effect: most((reduce6.time - threadfence.time) / (small_relaunch.time - small_fence.time))
         <<: *constant
+    checks_before:
+      - effect: (reduce6.time - threadfence.time) / (two.time - one.time)
+        <<: &first {at: *published, scale: difference, near: 1}
+      - effect: (reduce6.time - threadfence.time) / (small_relaunch.time - small_fence.time)
+        <<: *first
   - id: fence-crossover
     source: forum-fence
     found_in: The third post's last sentence.
@@ -80,6 +117,12 @@ claims:
     checks: [{effect: threadfence.time / two_launches.time, at_least: 1.03}]
 
 numbers:
+  gap-without-memset: {effect: reduce6.time / threadfence.time, at: {<<: *published, sms: 2}}
+  whole-card-gap-without-memset: {effect: reduce6.time / threadfence.time, at: *published}
+  wide-gap: {effect: wide_memset.time / wide_fence.time, <<: &by-grid {at: {n: 2^25, protocol: sample}, cases: *grids}}
+  wide-gap-without-memset: {effect: wide.time / wide_fence.time, <<: *by-grid}
+  wide-share-of-peak: {effect: wide.fraction_of_peak, <<: *by-grid}
+  narrow-share-of-peak: {effect: narrow.fraction_of_peak, <<: *by-grid}
   crossover-blocks:
     effect: crossing(threadfence.grid, reduce6.time / threadfence.time)
     at: {n: 2^25, protocol: cold}
@@ -118,6 +161,24 @@ numbers:
   grid-sync-gain: {effect: two_launches.time / grid_sync.time, at: {n: 2^16}}
 
 figures:
+  - name: memset
+    question: How much of the gap between the two samples is the memset?
+    answered_by: [memset-makes-the-gap, memset-gap-follows-bandwidth]
+    where:
+      - {kernel: reduce6_memset, sms: 2}
+      - {kernel: reduce6, <<: *published, sms: 2}
+      - {kernel: reduce6_memset, grid: 64, sms: null}
+      - {kernel: reduce6, <<: *published, sms: null}
+      - {kernel: reduce6_memset, grid: 512}
+      - {kernel: reduce6, grid: 512}
+    <<: &over-fence {relative_to: {kernel: threadfence}, slowdown: true, y_label: time over that of one launch}
+    labels:
+      2 SMs, with memset: {kernel: reduce6_memset, sms: 2}
+      2 SMs, without: {sms: 2}
+      latency-bound, with memset: {kernel: reduce6_memset, grid: 64}
+      latency-bound, without: {grid: 64}
+      bandwidth-bound, with memset: {kernel: reduce6_memset}
+      bandwidth-bound, without: {}
   - name: grids
     question: Which finish is fastest as the grid grows?
     answered_by: [fence-crossover, fence-costs-each-block]
@@ -127,16 +188,16 @@ figures:
   - name: sms
     question: Does either published gap come back on fewer SMs?
     answered_by: [fence-twice-as-fast, fence-twenty-percent]
-    where: {kernel: threadfence, n: 2^25, grid: 64}
+    where: {kernel: [reduce6_memset, reduce6], <<: *published}
     x: sms
-    relative_to: {kernel: reduce6}
+    <<: *over-fence
+    labels: {two launches and the memset: {kernel: reduce6_memset}, two launches alone: {}}
   - name: sizes
     question: At 64 blocks, when does the saved launch matter?
-    answered_by: [fence-twice-as-fast, fence-twenty-percent]
+    answered_by: [fence-saves-a-launch]
     where: {kernel: threadfence, grid: 64, block: 128, sms: null}
     x: n
     relative_to: {kernel: reduce6}
-    literature: forum-fence
 
 tables:
   - name: finishes
@@ -147,6 +208,6 @@ tables:
 literature:
   - source: forum-fence
     at: {protocol: sample}
-    relative_to: {kernel: reduce6}
+    relative_to: {kernel: reduce6_memset}
     metrics: {difference from reduce6: 100 * (baseline / time - 1)}
   - {source: samples, kernels: [threadfence], at: {protocol: sample}}

@@ -13,6 +13,7 @@ twin: {kernel: tuned, bytes: 256 MiB}
 
 claims:
   - id: warm-cache-flatters
+    revised: the input is a quarter of L2, not 16 MiB
     says: An input that fits in L2 is summed faster warm.
     at: {kernel: tuned, bytes: l2_bytes / 4}
     cases: &methods
@@ -21,6 +22,7 @@ claims:
       host: {protocol: sample}
       dirty: {eviction: write}
     checks: [{effect: cold.time / warm.time, at_least: 1.03}]
+    checks_before: [{effect: cold.time / warm.time, at: {bytes: 16 MiB}, at_least: 1.03}]
   - id: writing-eviction-penalises
     says: Evicting by writing slows the kernel that follows.
     at: {kernel: tuned, bytes: 64 MiB}

@@ -3,7 +3,10 @@ question: Why were 128 threads with 4 terms slower than 32 threads with 12?
 
 modelled: true
 
-# There is no input: the grid sets the work. `running` is the loop as the asker's compiler made it.
+# There is no input: the grid sets the work. The loop has three forms. `minimal` has the asker's
+# instruction counts, `running` follows his PTX listing, and the plain form follows his source.
+# The integer minimal loop decides. It was chosen before it was timed, and the other two were added
+# afterwards to explain its result.
 # 26 divergent branches an SM, one for each of 780 / 30 blocks, point to a card of 30 SMs.
 defaults: {dtype: i32, n: 0, grid: 780}
 
@@ -14,6 +17,9 @@ cases:
     counters: true
   - {<<: *three, counters: false, sms: [8, 16, 30, 56, 80]}
   - {<<: *three, counters: false, grid: [3120, 12480, 42240, fill]}
+  - {<<: *three, params: {minimal: [integer, float, mixed]}, sms: [null, 30]}
+  - {<<: *three, params: {minimal: [integer, float, mixed]}, counters: false, sms: [8, 16, 56, 80]}
+  - {<<: *three, params: {minimal: integer}, counters: false, grid: [3120, 12480, 42240, fill]}
   - {kernel: work_equal, block: [32, 64, 128, 256, 512, 1024], grid: [780, 42240]}
   - {kernel: work_128x4, grid: 42240, params: {occupancy: [7, 13, 25, 50]}}
   - {kernel: work_128x4, grid: 42240, params: {occupancy: [null, 25]}, sms: 30}
@@ -33,6 +39,7 @@ models:
   operations: grid * block * 800 * terms * 3
   # The asker's PTX suggests another: what the compiled loop issues.
   modelled_instructions: grid * block // 32 * 800 * loop_instructions
+  instructions_per_round: instructions_per_warp / 800
   # Sees lanes that leave by a predicated exit, which is no branch.
   idle_lanes: 32 * warp_instructions - thread_instructions
 
@@ -41,39 +48,68 @@ claims:
     source: qa-work
     found_in: The question's two times, and the third answer.
     published: 1.60
+    label: "128 threads over 32: time"
     source_card: &gt200 {name: GT200, sms: 30}
-    revised: both compiled forms of the loop are timed
+    revised: &added it is decided by a loop with the asker's instruction counts, which was added
     says: 128 threads with 4 terms are slower than 32 with 12.
     at: &published {grid: 780}
-    cases: &running
+    cases: &forms
+      minimal_32x12: {kernel: work_32x12, minimal: integer}
+      minimal_128x4: {kernel: work_128x4, minimal: integer}
+      minimal_128x3: {kernel: work_128x3, minimal: integer}
+      float_32x12: {kernel: work_32x12, minimal: float}
+      float_128x4: {kernel: work_128x4, minimal: float}
+      float_128x3: {kernel: work_128x3, minimal: float}
+      mixed_32x12: {kernel: work_32x12, minimal: mixed}
+      mixed_128x4: {kernel: work_128x4, minimal: mixed}
+      mixed_128x3: {kernel: work_128x3, minimal: mixed}
       running_32x12: {kernel: work_32x12, running: 1}
       running_128x4: {kernel: work_128x4, running: 1}
       running_128x3: {kernel: work_128x3, running: 1}
-    checks:
-      - {effect: running_128x4.time / running_32x12.time, at_least: 1.03}
-      - {effect: work_128x4.time / work_32x12.time, at_least: 1.03}
+    checks: [{effect: minimal_128x4.time / minimal_32x12.time, at_least: 1.03}]
+    checks_before: [{effect: work_128x4.time / work_32x12.time, at_least: 1.03}]
   - id: unequal-work-more-instructions
     source: qa-work
     found_in: The question's counts, and the third answer.
     published: 1.868
+    label: "128 threads over 32: instructions"
     source_card: *gt200
+    revised: *added
     says: They also run more instructions.
     at: *published
-    cases: *running
-    checks:
+    cases: *forms
+    checks: [{effect: minimal_128x4.warp_instructions / minimal_32x12.warp_instructions, at_least: 1.03}]
+    checks_before:
       - {effect: running_128x4.warp_instructions / running_32x12.warp_instructions, at_least: 1.03}
       - {effect: work_128x4.warp_instructions / work_32x12.warp_instructions, at_least: 1.03}
+  # He counted 584,065 and 312,663 instructions on one SM, which ran 104 and 26 warps for 800 rounds.
+  - id: minimal-loop-is-the-askers
+    says: Our minimal loop runs the asker's 7.02 and 15.03 instructions a round, and his PTX listing does not.
+    at: *published
+    cases: *forms
+    checks:
+      - {effect: minimal_128x4.instructions_per_round, near: 7.02, margin: 0.02}
+      - {effect: minimal_32x12.instructions_per_round, near: 15.03, margin: 0.02}
+      - {effect: running_128x4.instructions_per_round / 7.02, at_least: 1.1, control: true}
+  - id: multiplier-hides-the-loop
+    says: At the same instruction counts, the gap is larger with float multiply-adds than with integer ones.
+    at: {grid: 780, sms: 30}
+    cases: *forms
+    checks:
+      - effect: (float_128x4.time / float_32x12.time) / (minimal_128x4.time / minimal_32x12.time)
+        at_least: 1.03
+      - {effect: float_128x4.warp_instructions / minimal_128x4.warp_instructions, near: 1, margin: 0.02}
+      - {effect: float_32x12.warp_instructions / minimal_32x12.warp_instructions, near: 1, margin: 0.02}
   - id: fix-equalises-time
     source: qa-work
     found_in: The third answer's last paragraph.
     source_card: *gt200
-    revised: both compiled forms of the loop are timed
+    revised: *added
     says: 128 threads with 3 terms take the same time as 32 with 12.
     at: *published
-    cases: *running
-    checks:
-      - {effect: running_128x3.time / running_32x12.time, near: 1}
-      - {effect: work_128x3.time / work_32x12.time, near: 1}
+    cases: *forms
+    checks: [{effect: minimal_128x3.time / minimal_32x12.time, near: 1}]
+    checks_before: [{effect: work_128x3.time / work_32x12.time, near: 1}]
   - id: occupancy-not-needed
     source: qa-work
     found_in: The second answer's first sentence; a quarter is the asker's occupancy.
@@ -106,6 +142,7 @@ claims:
     source: qa-work
     found_in: The question's counts, and the second answer on branching.
     published: 3.996
+    label: "128 threads over 32: branches"
     source_card: *gt200
     says: The branches are the loop's, so four times the warps run four times as many.
     at: *published
@@ -116,12 +153,14 @@ claims:
     source: qa-work
     found_in: The second answer, on branching.
     source_card: *gt200
+    revised: a control that diverges was added
     says: The loop's branch never diverges.
     at: *published
     checks:
       - {effect: work_32x12.divergent_branches + work_128x4.divergent_branches, at_most: 0}
       - &diverges
         {effect: work_diverging.divergent_branches / work_diverging.grid, at_least: 1, control: true}
+    checks_before: [{effect: work_32x12.divergent_branches + work_128x4.divergent_branches, at_most: 0}]
   - id: rare-divergence-is-free
     source: qa-work
     found_in: The second answer, on branching.
@@ -142,6 +181,9 @@ claims:
       - {effect: (work_guarded.divergent_branches + work_guarded.idle_lanes) / work_guarded.grid, at_least: 1}
       - *diverges
       - {effect: work_diverging.idle_lanes / work_diverging.grid, at_least: 1, control: true}
+    checks_before:
+      - {effect: work_guarded.divergent_branches / work_guarded.grid, at_least: 1}
+      - *diverges
   - id: block-launch-negligible
     source: qa-work
     found_in: The second answer's second paragraph.
@@ -157,42 +199,78 @@ claims:
     source: qa-work
     found_in: The asker's note under the listing.
     source_card: *gt200
+    revised: a control that keeps its loop was added
     says: Storing only when the thread index is -1 keeps the compiler from removing the work.
     checks:
       # A loop that runs its 800 rounds issues at least as many instructions.
       - {effect: work_guarded.instructions_per_warp, at_least: 800}
       - {effect: work_guarded.loops, at_least: 1}
       - {effect: work_32x12.instructions_per_warp, at: *published, at_least: 800, control: true}
+    checks_before:
+      - {effect: work_guarded.instructions_per_warp, at_least: 800}
+      - {effect: work_guarded.loops, at_least: 1}
   - id: phantom-stores
     source: qa-work
     found_in: The first answer's third point, and the end of the second.
     source_card: *gt200
+    revised: a control that does store was added
     says: A store that never executes still counts as a request.
     checks:
       - {effect: work_phantom.store_requests / work_phantom.warps, at_least: 1}
       - {effect: work_phantom.store_instructions / work_phantom.warps, at_least: 1, control: true}
       - {effect: work_32x12.store_requests / work_32x12.warps, at: *published, at_least: 1, control: true}
+    checks_before:
+      - {effect: work_phantom.store_requests / work_phantom.warps, at_least: 1}
+      - {effect: work_phantom.store_instructions / work_phantom.warps, at_least: 1}
 
 numbers:
-  unequal-filled: {effect: work_128x4.time / work_32x12.time, at: &filled {grid: 42240}}
-  running-filled: {effect: running_128x4.time / running_32x12.time, at: *filled, cases: *running}
-  fix-filled: {effect: work_128x3.time / work_32x12.time, at: *filled}
-  running-fix-filled: {effect: running_128x3.time / running_32x12.time, at: *filled, cases: *running}
+  # These two multiply to the whole gap. The first changes only the terms, and the second only the warps.
+  gap-from-unequal-work:
+    effect: minimal_128x4.time / minimal_128x3.time
+    <<: &at-scale {at: {grid: 780, sms: 30}, cases: *forms}
+  gap-from-more-warps: {effect: minimal_128x3.time / minimal_32x12.time, <<: *at-scale}
+  instructions-from-unequal-work:
+    {effect: minimal_128x4.warp_instructions / minimal_128x3.warp_instructions, <<: *at-scale}
+  instructions-from-more-warps:
+    {effect: minimal_128x3.warp_instructions / minimal_32x12.warp_instructions, <<: *at-scale}
+  float-gap: {effect: float_128x4.time / float_32x12.time, <<: *at-scale}
+  float-gap-from-unequal-work: {effect: float_128x4.time / float_128x3.time, <<: *at-scale}
+  float-fix: {effect: float_128x3.time / float_32x12.time, <<: *at-scale}
+  mixed-gap: {effect: mixed_128x4.time / mixed_32x12.time, <<: *at-scale}
+  mixed-gap-from-unequal-work: {effect: mixed_128x4.time / mixed_128x3.time, <<: *at-scale}
+  mixed-fix: {effect: mixed_128x3.time / mixed_32x12.time, <<: *at-scale}
+  running-gap-from-unequal-work: {effect: running_128x4.time / running_128x3.time, <<: *at-scale}
+  plain-gap-from-unequal-work: {effect: work_128x4.time / work_128x3.time, <<: *at-scale}
+  running-gap: {effect: running_128x4.time / running_32x12.time, <<: *at-scale}
+  running-fix: {effect: running_128x3.time / running_32x12.time, <<: *at-scale}
+  plain-gap: {effect: work_128x4.time / work_32x12.time, <<: *at-scale}
+  plain-fix: {effect: work_128x3.time / work_32x12.time, <<: *at-scale}
+  gap-filled: {effect: minimal_128x4.time / minimal_32x12.time, <<: &filled {at: {grid: 42240}, cases: *forms}}
+  fix-filled: {effect: minimal_128x3.time / minimal_32x12.time, <<: *filled}
   unequal-by-operations: {effect: work_128x4.operations / work_32x12.operations, at: *published}
 
 figures:
   - name: sms
     question: How many times as long do 128 threads with 4 terms take, by the number of SMs?
     answered_by: [unequal-work-slower]
-    where: {kernel: work_32x12, grid: 780}
+    where: {kernel: work_128x4, grid: 780}
     x: sms
-    relative_to: {kernel: work_128x4}
+    <<: &over-32 {relative_to: {kernel: work_32x12}, slowdown: true, y_label: time over that of 32 threads}
+    labels:
+      his counts, integer multiply-adds: {minimal: integer}
+      his counts, float multiply-adds: {minimal: float}
+      his counts, mixed integer instructions: {minimal: mixed}
+      his PTX listing: {running: 1}
+      his source: {}
   - name: grids
     question: Which is slower, and does that depend on filling the card?
     answered_by: [unequal-work-slower, fix-equalises-time]
-    where: {kernel: [work_128x4, work_128x3], grid: [780, 3120, 12480, 42240], occupancy: null, sms: null}
+    where: {kernel: [work_128x4, work_128x3], grid: [780, 3120, 12480, 42240], minimal: integer, sms: null}
     x: grid
-    relative_to: {kernel: work_32x12}
+    <<: *over-32
+    labels:
+      128 threads, 4 terms: {kernel: work_128x4}
+      128 threads, 3 terms: {kernel: work_128x3}
     literature: qa-work
   - name: threads
     question: At equal total work, does the block size matter?
@@ -203,7 +281,7 @@ figures:
   - name: occupancy
     question: How much occupancy does arithmetic need?
     answered_by: [occupancy-not-needed]
-    where: {kernel: work_128x4, grid: 42240, running: null, sms: null}
+    where: {kernel: work_128x4, grid: 42240, running: null, minimal: null, sms: null}
 
 tables:
   - name: models
@@ -230,12 +308,13 @@ tables:
 
 literature:
   - source: qa-work
-    at: {block: null, running: 1} # each kernel fixes its own block
+    at: {block: null, minimal: integer} # each kernel fixes its own block
     relative_to: {kernel: work_32x12}
     metrics:
       registers: registers
       occupancy: occupancy_percent / 100
-      instructions: warp_instructions
-      branches: branches
+      # The asker's profiler counted on one of 30 SMs.
+      instructions: warp_instructions / 30
+      branches: branches / 30
       divergent branches: divergent_branches
       store requests: store_requests

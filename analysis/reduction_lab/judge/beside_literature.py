@@ -25,7 +25,7 @@ def _setting(row: Row) -> Selector:
     return {axis: row[axis] for axis in SETTING if axis in row}
 
 
-def _time_us(row: Row) -> float:
+def time_us(row: Row) -> float:
     """In the source's own time. Every row with a throughput is of 4-byte elements."""
     if row["metric"] == "throughput":
         return float(4 * row["n"] / row["value"] / 1e3)
@@ -47,7 +47,7 @@ def rows_of(comparison: Comparison) -> list[Row]:
         for other in rows:
             same = all(other.get(key) == row.get(key) for key in ("device", "n", "metric"))
             if same and other["kernel"] == kernel:
-                return _time_us(other) / _time_us(row)
+                return time_us(other) / time_us(row)
         return math.nan
 
     return [row | {"published_speedup": speedup(row)} for row in rows]
@@ -78,7 +78,7 @@ def _compare(result: Result) -> Iterator[Row]:
         for row in rows_of(comparison):
             made = row | {"gpu": result.gpu, "study": result.name, "published": row["value"]}
             if "peak_gb_per_s" in row:
-                speed = 4 * row["n"] / _time_us(row) / 1e3
+                speed = 4 * row["n"] / time_us(row) / 1e3
                 made["published_fraction_of_peak"] = speed / row["peak_gb_per_s"]
             try:
                 yield made | _ours(comparison, row, result)

@@ -40,6 +40,12 @@ def impossible_speeds(result: Result) -> Iterator[str]:
             )
 
 
+def wrong_peers(result: Result) -> Iterator[str]:
+    for case, row in result.rows.items():
+        if row.get("peer") and row["status"] not in ("ok", "skipped"):
+            yield f"Finding: a peer library is wrong, so {case.name} has no time: {row['detail']}."
+
+
 def edited(result: Result) -> tuple[list[str], bool]:
     """The kernels' files that have changed since it was measured, and whether the harness has."""
     changed = kernel_files.changed_since(result.record.sources)
@@ -49,7 +55,7 @@ def edited(result: Result) -> tuple[list[str], bool]:
 
 def cautions(result: Result) -> list[str]:
     conditions = result.record.conditions
-    said = list(impossible_speeds(result))
+    said = [*impossible_speeds(result), *wrong_peers(result)]
     if reasons := sorted({reason for seen in conditions for reason in seen.throttle_reasons}):
         said.append(f"The card was throttled: {', '.join(reasons)}.")
     if any(seen.other_processes for seen in conditions):
@@ -61,7 +67,7 @@ def cautions(result: Result) -> list[str]:
     for case, row in result.rows.items():
         if row["status"] == "skipped":
             said.append(f"Skipped {case.name}: {row.get('detail')}.")
-        elif row["status"] != "ok" and case.timed:
+        elif row["status"] != "ok" and case.timed and not row.get("peer"):
             what = "A crash or hang" if row["status"] == "failed" else "Wrong result"
             said.append(f"{what}, so no time, for {case.name}: {row.get('detail')}.")
     return said

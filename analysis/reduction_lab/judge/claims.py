@@ -8,6 +8,7 @@ from reduction_lab.core import expressions, statistics
 from reduction_lab.core.statistics import NO_INTERVAL, Interval, Verdict
 from reduction_lab.core.wording import with_interval
 from reduction_lab.judge import amendments, effects
+from reduction_lab.judge.reproduction import Reproduction, grade
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import pairing
 from reduction_lab.study.quantities import STAGE_OF, TIMING
@@ -33,6 +34,14 @@ class Finding(Judgement):
     claim: Claim
     scaled: Judgement | None
     amended: str
+
+    @property
+    def reproduction(self) -> Reproduction | None:
+        """Taken at the source's scale, where the source has one."""
+        if self.claim.published is None:
+            return None
+        ours = (self.scaled or self).effect.estimate
+        return grade(ours, self.claim.published, self.claim.checks[0].scale == "ratio")
 
 
 def bounds(check: Check) -> tuple[float, float]:
@@ -88,14 +97,21 @@ def _by_time_alone(check: Check, result: Result) -> bool:
     return not used.isdisjoint(TIMING) and used.isdisjoint(STAGE_OF)
 
 
+def _finding(claim: Claim, result: Result) -> Finding:
+    return Finding(
+        **vars(_together(claim.full_checks(), result)),
+        claim=claim,
+        scaled=_together(claim.scaled_checks(), result) if claim.source_card else None,
+        amended=amendments.since_measured(claim, result),
+    )
+
+
 @functools.cache
 def decide(result: Result) -> list[Finding]:
-    return [
-        Finding(
-            **vars(_together(claim.full_checks(), result)),
-            claim=claim,
-            scaled=_together(claim.scaled_checks(), result) if claim.source_card else None,
-            amended=amendments.since_measured(claim, result),
-        )
-        for claim in result.study.claims
-    ]
+    return [_finding(claim, result) for claim in result.study.claims]
+
+
+def decide_before_revision(result: Result) -> list[Finding]:
+    """What the revised claims' first tests say of the same measurements."""
+    first_tests = (claim.before_revision() for claim in result.study.claims)
+    return [_finding(claim, result) for claim in first_tests if claim]

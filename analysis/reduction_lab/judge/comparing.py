@@ -25,7 +25,7 @@ CARD_US = 0.25
 HOST_US = 5
 ALLOWANCE = (
     f"the cards differ, so a change must pass the threshold by a further {CARD_SHARE:.0%} "
-    f"and {CARD_US} us ({HOST_US} us under `sample`)"
+    f"and {CARD_US} us ({HOST_US} us under `sample` and `back_to_back`)"
 )
 
 
@@ -69,7 +69,8 @@ def compare(old: Path, new: Path, threshold: float) -> Comparison:
 
 
 def _allowance(case: Case, time_us: float) -> float:
-    return CARD_SHARE + (HOST_US if case.protocol == "sample" else CARD_US) / time_us
+    includes_the_host = case.protocol in ("sample", "back_to_back")
+    return CARD_SHARE + (HOST_US if includes_the_host else CARD_US) / time_us
 
 
 def _rows(old: Result, new: Result, threshold: float, two_cards: bool) -> Iterator[dict[str, Any]]:

@@ -23,7 +23,7 @@ SUMMARY_COLUMNS = [
 CLAIM_COLUMNS = [
     "gpu", "study", "claim", "verdict", "effect", "ci_low", "ci_high", "reason", "scaled_verdict",
     "scaled_effect", "scaled_ci_low", "scaled_ci_high", "scaled_reason", "published", "amended",
-    "timing_verdict", "scaled_timing_verdict",
+    "timing_verdict", "scaled_timing_verdict", "reproduction", "observation",
 ]  # fmt: skip
 
 
@@ -56,7 +56,8 @@ def claims_table(results: Iterable[Result]) -> pd.DataFrame:
 
     rows = [
         (result.gpu, result.name, found.claim.id, *cells(found), *cells(found.scaled),
-         found.claim.published, found.amended, by_time(found), by_time(found.scaled))
+         found.claim.published, found.amended, by_time(found), by_time(found.scaled),
+         found.reproduction, int(found.claim.observation))
         for result in results
         for found in claims.decide(result)
     ]  # fmt: skip

@@ -13,7 +13,7 @@ from reduction_lab.core.files import digest
 from reduction_lab.store.manifest import BENCH, QUICK
 from reduction_lab.study import kernel_files, pairing, quick, shapes, tasks
 from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups, listed
-from reduction_lab.study.quantities import COUNTERS
+from reduction_lab.study.quantities import BATCHED_PROTOCOLS, COUNTERS
 from reduction_lab.study.schema import Study
 
 ACCURACY_SEEDS = 32
@@ -45,6 +45,8 @@ def repetitions(case: Case) -> int:
         return 1 if case.axes["input"] == "samples" else ACCURACY_SEEDS
     if case.protocol == "sample":  # each is already the mean of 100 calls
         return 3 if case.bytes <= 2**27 and not case.axes[SMS] else 1
+    if case.protocol in BATCHED_PROTOCOLS:
+        return 5 if case.bytes <= 2**27 else 3
     return 15 if case.bytes <= 2**27 else 9 if case.bytes < 2**30 else 5
 
 
@@ -97,6 +99,7 @@ class StudyPlan:
                 **{axis: getattr(case, axis) for axis in (*PLAIN, "variant")},
                 "parameters": case.options,
                 "twin": int(case.is_twin),
+                "peer": int(kernel_files.is_peer(self._files[self.module(case).kernel])),
                 "module": self.module(case).name,
                 "repetitions": repetitions(case),
                 "fill": case.axes["grid"] == "fill",

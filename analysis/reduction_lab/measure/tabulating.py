@@ -1,6 +1,8 @@
 """From a study's processes to its two tables."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +21,7 @@ def cases_table(planned: list[Entry], processes: list[Process]) -> pd.DataFrame:
         raise LabError(f"No case can run: {NO_NEWEST_CCCL}.")
     rank = seen["status"].map({"ok": 2, "skipped": 1}).fillna(0).to_numpy()
     worst = seen.iloc[rank.argsort(kind="stable")].drop_duplicates("case")
-    table = pd.DataFrame(planned, columns=["case", *PLAIN, "variant", "parameters", "twin"])
+    table = pd.DataFrame(planned, columns=["case", *PLAIN, "variant", "parameters", "twin", "peer"])
     table["parameters"] = table["parameters"].map(json.dumps)
     table = table.merge(worst, on="case", how="left")
     table.loc[table["status"].isna(), ["status", "detail"]] = ["skipped", NO_NEWEST_CCCL]
@@ -37,8 +39,13 @@ def samples_table(cases: pd.DataFrame, processes: list[Process]) -> pd.DataFrame
     return pd.DataFrame(rows, columns=["case", "process", "time_us"])
 
 
+def is_our_fault(row: Mapping[Any, Any]) -> bool:
+    """A wrong result from a peer, or from a kernel labelled undefined, is only a finding."""
+    excused = row.get("peer") == 1 or row.get("undefined") == 1
+    return row["status"] not in ("ok", "skipped") and not excused
+
+
 def require_right(cases: pd.DataFrame) -> None:
-    """From a kernel labelled undefined, a wrong result is an outcome and no failure."""
-    failed = cases[~cases["status"].isin(["ok", "skipped"]) & (cases["undefined"] != 1)]
-    if wrong := [f"{row.case}: {row.detail}" for row in failed.itertuples()]:
+    failed = filter(is_our_fault, cases.to_dict("records"))
+    if wrong := [f"{row['case']}: {row['detail']}" for row in failed]:
         raise LabError("Wrong results, which get no time:\n  " + "\n  ".join(wrong))

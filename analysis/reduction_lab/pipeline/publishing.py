@@ -8,6 +8,7 @@ from pathlib import Path
 from reduction_lab.core import locations, locks
 from reduction_lab.core.errors import LabError
 from reduction_lab.judge import cautions
+from reduction_lab.measure import tabulating
 from reduction_lab.measure.evidence import sanitizer
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.store.manifest import MANIFEST, Manifest, read_manifest
@@ -42,7 +43,7 @@ def _faults(result: Result, processes: int) -> Iterator[str]:
             times = result.times.get(case)
             if times is None or len(times) != processes or not (times > 0).all():
                 yield f"it is incomplete: {case.name} lacks a time from some process"
-        if row["status"] not in ("ok", "skipped") and not row.get("undefined"):
+        if tabulating.is_our_fault(row):
             yield f"it is wrong: {case.name}: {row.get('detail')}"
     for fault in sanitizer.faults(result.rows.values()):
         yield f"it is wrong: compute-sanitizer on {fault}"

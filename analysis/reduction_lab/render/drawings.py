@@ -8,7 +8,14 @@ from pathlib import PurePath
 from reduction_lab.core.wording import card_name
 from reduction_lab.judge.model.table import model_table
 from reduction_lab.measure.lane_traces import Trace
-from reduction_lab.render import card_layout, lane_figure, model_figure, palette, paper_layout
+from reduction_lab.render import (
+    card_layout,
+    lane_figure,
+    model_figure,
+    palette,
+    paper_layout,
+    reproduction_figure,
+)
 from reduction_lab.render.figure_points import labels_of, our_panels, their_panels
 from reduction_lab.render.saving import Drawing
 from reduction_lab.store.study_result import Result
@@ -44,11 +51,17 @@ def _styles(results: list[Result], known: Mapping[str, Study]) -> dict[str, pale
     return palette.assign(({r.name: r.study for r in results} | dict(known)).values())
 
 
-def _model(results: list[Result], width: float) -> Drawing | None:
-    if (predicted := model_table(results)).empty:
-        return None
-    cards = {result.gpu: card_name(result.device.name) for result in results}
-    return functools.partial(model_figure.canvas_of, predicted, cards, width)
+def _overviews(results: list[Result], width: float) -> dict[str, Drawing]:
+    """The figures that draw on several studies, by file."""
+    made: dict[str, Drawing] = {}
+    if not (predicted := model_table(results)).empty:
+        cards = {result.gpu: card_name(result.device.name) for result in results}
+        made[model_figure.FILE] = functools.partial(model_figure.canvas_of, predicted, cards, width)
+    if rows := reproduction_figure.rows_of(results):
+        made[reproduction_figure.FILE] = functools.partial(
+            reproduction_figure.canvas_of, rows, max(width, card_layout.SLIDE_IN[0])
+        )
+    return made
 
 
 def lanes(
@@ -72,13 +85,11 @@ def for_the_paper(results: list[Result], known: Mapping[str, Study]) -> dict[str
         panels = [panel for result in own for panel in our_panels(figure, result)]
         panels += their_panels(figure, own[0])
         made[file] = functools.partial(paper_layout.canvas_of, figure, panels, styles)
-    model = _model(results, paper_layout.WIDTH_IN)
-    return made | ({model_figure.FILE: model} if model else {})
+    return made | _overviews(results, paper_layout.WIDTH_IN)
 
 
 def names_for_the_paper(results: list[Result], traces: Mapping[str, Trace]) -> list[str]:
-    model = [model_figure.FILE] if _model(results, 0) else []
-    return [*_figures(results), *model, *lanes(results, traces)]
+    return [*_figures(results), *_overviews(results, 0), *lanes(results, traces)]
 
 
 def by_card(results: list[Result], known: Mapping[str, Study], slide: bool) -> Iterator[Part]:
@@ -98,5 +109,5 @@ def by_card(results: list[Result], known: Mapping[str, Study], slide: bool) -> I
             yield Part(file, gpu, functools.partial(card_layout.canvas_of, *arguments))
     for gpu in dict.fromkeys(result.gpu for result in results):
         width = card_layout.SLIDE_IN[0] if slide else card_layout.PHONE_IN
-        if model := _model([result for result in results if result.gpu == gpu], width):
-            yield Part(model_figure.FILE, gpu, model)
+        for file, drawing in _overviews([r for r in results if r.gpu == gpu], width).items():
+            yield Part(file, gpu, drawing)

@@ -12,7 +12,7 @@ from reduction_lab.core.wording import card_name
 from reduction_lab.judge import beside_literature
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import pairing
-from reduction_lab.study.cases import SMS, Case, case_labels, listed
+from reduction_lab.study.cases import SMS, Case, case_labels, listed, select
 from reduction_lab.study.schema import Figure
 
 AS_PUBLISHED = ", as published"
@@ -43,7 +43,7 @@ def y_label(figure: Figure) -> str:
         return "speed-up over the step before"
     if figure.relative_to:
         words = (str(word) for word in figure.relative_to.values() if word != "toolkit")
-        return "speed-up over " + " ".join(words)
+        return ("time over " if figure.slowdown else "speed-up over ") + " ".join(words)
     return Y_LABELS.get(figure.y, figure.y.replace("_", " "))
 
 
@@ -82,6 +82,8 @@ def _points(figure: Figure, result: Result) -> list[Point]:
     cases = pairing.shown_cases(figure.where, result.cases, result.device)
     by_kernel = figure.x == "kernel"
     labels = _line_labels(cases) if by_kernel else case_labels(cases, (figure.x or "",))
+    for label, selector in reversed(figure.labels.items()):
+        labels |= dict.fromkeys(select(cases, selector, result.device), label)
     points = []
     for case in cases:
         try:
@@ -105,6 +107,8 @@ def _y(figure: Figure, case: Case, baseline: Case | None, result: Result) -> Int
     if baseline == case:  # a time's rounding cancels against itself
         return statistics.ratio_interval(own / own)
     top, top_later = (r.evaluate(figure.y, baseline) for r in readings)
+    if figure.slowdown:
+        return statistics.resolved_ratio(own, later, top, top_later)
     return statistics.resolved_ratio(top, top_later, own, later)
 
 
@@ -149,6 +153,8 @@ def _published(figure: Figure, result: Result, ours: list[Point]) -> list[Panel]
         before: dict[str, float] = {}
         for row in beside_literature.rows_of(comparison) if wanted else []:
             speedup = row["published_speedup"]
+            if figure.slowdown:
+                speedup = 1 / speedup
             if figure.stepwise:
                 speedup /= before.get(row["device"], math.nan)
                 before[row["device"]] = row["published_speedup"]

@@ -61,7 +61,8 @@ def _lines(
         if not any(isinstance(point.x, str) for point in points):
             points.sort(key=lambda point: point.x)
         style = styles.get(points[0].kernel, UNKNOWN_STYLE)
-        variant = [other for other in labels if other.split()[0] == label.split()[0]].index(label)
+        same_kernel = {point.label for point in panel.points if point.kernel == points[0].kernel}
+        variant = [other for other in labels if other in same_kernel].index(label)
         if theirs := label.endswith(AS_PUBLISHED):
             style = UNKNOWN_STYLE
             variant = [other for other in labels if other.endswith(AS_PUBLISHED)].index(label)

@@ -31,11 +31,22 @@ def gather(results: list[Result]) -> dict[str, Any]:
                 row["claim"]: {
                     "card": row["card"],
                     **{k: quoted(row[k]) for k in causes.COLUMNS[3:]},
+                    "cases": _cases(row["claim"], model),
                 }
                 for row in accounts[accounts["gpu"] == gpu].to_dict("records")
             },
         }
     return made
+
+
+def _cases(claim_id: str, model: table.Model) -> list[dict[str, Any]]:
+    claim, result = next((c, r) for r in model.results for c in r.study.claims if c.id == claim_id)
+    return [
+        case
+        | {key: quoted(case[key]) for key in ("predicted_us", "published_us")}
+        | {"ratio": quoted(case["predicted_us"] / case["published_us"])}
+        for case in causes.details(claim, result, model)
+    ]
 
 
 def _limits(card: limits.Limits) -> dict[str, str]:
@@ -48,5 +59,6 @@ def _limits(card: limits.Limits) -> dict[str, str]:
         "a shared-memory wavefront (cycles)": card.cost["shared"] / card.cycle,
         "memory latency, idle (ns)": limits.along(card.memory_latency, 0),
         "bandwidth (GB/s)": card.bytes_per_ns,
+        "memset (GB/s)": card.memset_bytes_per_ns,
     }
     return {name: number(value) for name, value in values.items()}

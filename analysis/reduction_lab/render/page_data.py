@@ -22,6 +22,7 @@ from reduction_lab.study.quantities import SANITIZERS
 from reduction_lab.study.schema import Study
 
 Data = dict[str, Any]
+CLAIM_KEYS = {"says", "source", "found_in", "revised", "source_card", "observation", "label"}
 ONLY_SMS = (
     "At the source's scale a kernel has as many SMs as the source's card had. Bandwidth, L2, "
     "clocks and the instruction set stay today's."
@@ -48,18 +49,28 @@ def _judgement(found: claims.Judgement) -> Data:
     }
 
 
+def _outcomes(findings: Mapping[str, claims.Finding]) -> Data:
+    """One claim on each card."""
+    return {
+        "on": {gpu: _judgement(found) for gpu, found in findings.items()},
+        "scaled": {gpu: _judgement(f.scaled) for gpu, f in findings.items() if f.scaled},
+        "reproduction": {gpu: found.reproduction for gpu, found in findings.items()},
+    }
+
+
 def _claims(study: Study, results: list[Result]) -> Data:
-    findings = {r.gpu: {found.claim.id: found for found in claims.decide(r)} for r in results}
+    now = [(r.gpu, found) for r in results for found in claims.decide(r)]
+    before = [(r.gpu, found) for r in results for found in claims.decide_before_revision(r)]
     made = {}
     for claim in study.claims:
-        own = {gpu: every[claim.id] for gpu, every in findings.items() if claim.id in every}
+        own = {gpu: found for gpu, found in now if found.claim.id == claim.id}
         made[claim.id] = {
-            **claim.model_dump(include={"says", "source", "found_in", "revised", "source_card"}),
+            **claim.model_dump(include=CLAIM_KEYS),
             "published": "" if claim.published is None else number(claim.published),
             "needs": claims.threshold(claim.checks[0]),
             "formula": claim.checks[0].effect,
-            "on": {gpu: _judgement(found) for gpu, found in own.items()},
-            "scaled": {gpu: _judgement(found.scaled) for gpu, found in own.items() if found.scaled},
+            **_outcomes(own),
+            "before": _outcomes({gpu: f for gpu, f in before if f.claim.id == claim.id}),
             "amended": {gpu: found.amended for gpu, found in own.items() if found.amended},
         }
     return made
@@ -185,6 +196,10 @@ def _verdicts(results: list[Result]) -> Data:
         "name": card_name(results[0].device.name),
         "studies": [result.name for result in results],
         "counters": any(map(featured.has_counters, results)),
-        "claims": {f.claim.id: _judgement(f) for r in results for f in claims.decide(r)},
+        "claims": {
+            found.claim.id: _judgement(found) | {"observation": found.claim.observation}
+            for result in results
+            for found in claims.decide(result)
+        },
         "causes": {r.name: lesson_data.standing(row.cause, r) for r, row in headlines if row},
     }

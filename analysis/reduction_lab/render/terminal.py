@@ -2,11 +2,11 @@
 
 import collections
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from reduction_lab.core.wording import axis_value, number, with_interval
-from reduction_lab.judge import claims, placing
+from reduction_lab.judge import cautions, claims, placing
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import kernel_files
 from reduction_lab.study.bench_study import FLOOR, PEERS
@@ -20,6 +20,27 @@ def _verdict(found: claims.Judgement) -> tuple[str, str]:
     return shown.verdict + "*" * bool(found.timing), number(shown.effect.estimate)
 
 
+def _claim_line(found: claims.Finding) -> str:
+    """An observation has its reproduction in place of a verdict."""
+    claim, (verdict, effect) = found.claim, _verdict(found)
+    reproduction = found.reproduction or "not measured"
+    line = f"  {reproduction if claim.observation else verdict:14} {claim.id:34} {effect:7}"
+    if found.scaled:
+        verdict, effect = _verdict(found.scaled)
+        line += " at the source's scale: " + (
+            effect if claim.observation else f"{verdict} {effect}"
+        )
+    if claim.published is not None:
+        graded = "" if claim.observation else f", {reproduction}"
+        line += f" (published: {number(claim.published)}{graded})"
+    return line.rstrip() + (f" [amended: {found.amended}]" if found.amended else "")
+
+
+def _tally(words: Iterable[str]) -> str:
+    counts = collections.Counter(words).most_common()
+    return "; ".join(f"{word}: {count}" for word, count in counts)
+
+
 def verdicts(results: list[Result]) -> Iterator[str]:
     """A study with no claim gives its times, unless it only serves the others."""
     for result in results:
@@ -27,17 +48,14 @@ def verdicts(results: list[Result]) -> Iterator[str]:
             yield f"{result.name}, in µs:"
             yield from _columns([[f"  {c.name}", _time(c, result)] for c in result.cases])
     findings = [found for result in results for found in claims.decide(result)]
-    for found in findings:
-        verdict, effect = _verdict(found)
-        line = f"  {verdict:13} {found.claim.id:34} {effect:7}"
-        line += (
-            " at the source's scale: {} {}".format(*_verdict(found.scaled)) if found.scaled else ""
-        )
-        if found.claim.published is not None:
-            line += f" (published: {number(found.claim.published)})"
-        yield line.rstrip() + (f" [amended: {found.amended}]" if found.amended else "")
-    if counts := collections.Counter(_verdict(found)[0] for found in findings):
-        yield "; ".join(f"{verdict}: {count}" for verdict, count in counts.most_common())
+    yield from map(_claim_line, findings)
+    judged = [_verdict(found)[0] for found in findings if not found.claim.observation]
+    if judged:
+        yield _tally(judged)
+    if graded := [found.reproduction for found in findings if found.reproduction]:
+        yield f"Published figures: {_tally(graded)}"
+    for result in results:
+        yield from cautions.wrong_peers(result)
     if any(found.timing for found in findings):
         yield "* By its timing alone. It lacks its cause, since this run has no counters for it."
 

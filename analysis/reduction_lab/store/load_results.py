@@ -15,6 +15,7 @@ from reduction_lab.store.manifest import BENCH, Manifest, read_manifest
 from reduction_lab.store.study_result import Result, present
 from reduction_lab.study import quick, study_files
 from reduction_lab.study.cases import PLAIN, TWIN, Case
+from reduction_lab.study.quantities import AVERAGED_PROTOCOLS
 from reduction_lab.study.schema import Study
 
 TEXT = (
@@ -101,7 +102,8 @@ def _load(run: Path, manifest: Manifest, stored: str, name: str, study: Study) -
         run_folders.open_text(run, stored, record, run_folders.SAMPLES), ["case"]
     )
     medians = samples.groupby(["case", "process"])["time_us"].median().unstack()
-    by_events = samples[samples["case"].map(lambda name: cases[name].protocol) != "sample"]
+    protocols = samples["case"].map(lambda name: cases[name].protocol)
+    single_calls = samples[~protocols.isin(AVERAGED_PROTOCOLS)]
     return Result(
         name=name,
         study=study,
@@ -112,7 +114,7 @@ def _load(run: Path, manifest: Manifest, stored: str, name: str, study: Study) -
         record=record,
         rows={cases[case]: row for case, row in rows.items()},
         times=dict(zip((cases[c] for c in medians.index), medians.to_numpy(float), strict=True)),
-        tick_us=statistics.tick(by_events["time_us"]),
+        tick_us=statistics.tick(single_calls["time_us"]),
         as_measured=_stored_study(run, manifest, stored),
     )
 

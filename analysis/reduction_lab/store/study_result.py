@@ -12,7 +12,7 @@ from reduction_lab.core import expressions, statistics
 from reduction_lab.core.device import Device
 from reduction_lab.store.manifest import Setup, StudyRecord
 from reduction_lab.study.cases import SMS, Case
-from reduction_lab.study.quantities import DERIVED, DEVICE, STAGE_OF, TIMING
+from reduction_lab.study.quantities import AVERAGED_PROTOCOLS, DERIVED, DEVICE, STAGE_OF, TIMING
 from reduction_lab.study.schema import Study
 
 OUTCOME_WORDS = {"ok": "completed", "wrong": "wrong result", "skipped": "not launched"}
@@ -47,7 +47,10 @@ class Result:
     @functools.cached_property
     def half_a_tick_later(self) -> "Result":
         """As far as rounding alone can have moved a time that events took."""
-        steps = {case: self.tick_us / 2 * (case.protocol != "sample") for case in self.times}
+        steps = {
+            case: self.tick_us / 2 * (case.protocol not in AVERAGED_PROTOCOLS)
+            for case in self.times
+        }
         return dataclasses.replace(self, times={c: t + steps[c] for c, t in self.times.items()})
 
     def time(self, case: Case) -> statistics.Interval:

@@ -9,6 +9,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.files import digest
 from reduction_lab.study.tasks import TASKS, WHOLE
 
+PEER_LIBRARIES = ("cub", "thrust", "torch")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
 
@@ -20,6 +21,11 @@ def by_name() -> dict[str, Path]:
 
 def in_cuda() -> list[str]:
     return [name for name, path in by_name().items() if path.suffix == ".cu"]
+
+
+def is_peer(path: Path) -> bool:
+    """Whether the kernel only calls someone else's library."""
+    return path.parent.name == "baselines" and path.stem.partition("_")[0] in PEER_LIBRARIES
 
 
 def for_task(kernel: str, task: str, files: Container[str]) -> str:

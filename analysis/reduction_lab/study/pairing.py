@@ -8,7 +8,7 @@ from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
 from reduction_lab.study.cases import Case, describe, listed, plainest, select, select_one
 from reduction_lab.study.quantities import DERIVED
-from reduction_lab.study.schema import Effect, Selector, Study
+from reduction_lab.study.schema import Check, Claim, Effect, Selector, Study
 
 MOST_NESTED = 100
 
@@ -73,12 +73,19 @@ def underlying(quantity: str, study: Study) -> set[str]:
     return {trail[-1] for trail in trails} - models.keys()
 
 
+def _checks_of(claim: Claim) -> dict[str, list[Check]]:
+    checks = {"": claim.full_checks(), " at scale": claim.scaled_checks()}
+    if before := claim.before_revision():
+        checks |= {f" of checks_before{where}": own for where, own in _checks_of(before).items()}
+    return checks
+
+
 def effects_of(study: Study) -> dict[str, Effect]:
     """Every effect in a study, under the name that an error should give it."""
     checks: dict[str, Effect] = {
         f"claim '{claim.id}', check {number}{where}": check
         for claim in study.claims
-        for where, own in (("", claim.full_checks()), (" at scale", claim.scaled_checks()))
+        for where, own in _checks_of(claim).items()
         for number, check in enumerate(own, start=1)
     }
     return checks | {f"number '{name}'": effect for name, effect in study.numbers.items()}

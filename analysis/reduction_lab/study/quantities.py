@@ -4,7 +4,10 @@ DTYPE_BYTES = {
     "i8": 1, "u8": 1, "i32": 4, "u32": 4, "i64": 8, "f16": 2, "bf16": 2, "f32": 4, "f64": 8,
 }  # fmt: skip
 
-UNTRACED_PROTOCOLS = ("cold", "warm", "sample")
+MODELLED_PROTOCOLS = ("cold", "warm", "sample")
+BATCHED_PROTOCOLS = ("back_to_back", "graph")
+UNTRACED_PROTOCOLS = (*MODELLED_PROTOCOLS, *BATCHED_PROTOCOLS)
+AVERAGED_PROTOCOLS = ("sample", *BATCHED_PROTOCOLS)  # a sample is the mean of many calls
 TIMED_PROTOCOLS = (*UNTRACED_PROTOCOLS, "traced")
 COLD_PROTOCOLS = ("cold", "traced")
 

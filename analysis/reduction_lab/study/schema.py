@@ -27,6 +27,9 @@ Dtype = Literal["i8", "u8", "i32", "u32", "i64", "f16", "bf16", "f32", "f64"]
 Input = Literal[
     "random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling", "nans"
 ]
+Protocol = Literal[
+    "cold", "warm", "back_to_back", "graph", "sample", "traced", "accuracy", "outcome"
+]
 Task = Literal["sum", "min", "max", "argmin", "argmax", "dot", "rows", "segments"]
 WORD_AXES = ("task", "lengths", "op", "dtype", "protocol", "input", "eviction", "cccl")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -88,7 +91,7 @@ class Group(Strict):
     """The most blocks to launch, or `fill` for as many as can be resident."""
     sms: Axis[Annotated[int, Field(ge=1, le=4096)] | None] = None
     """Runs on that many of the card's SMs, or the fewest above it that can be split off."""
-    protocol: Axis[Literal["cold", "warm", "sample", "traced", "accuracy", "outcome"]] = "cold"
+    protocol: Axis[Protocol] = "cold"
     input: Axis[Input] = "random"
     offset: Axis[Annotated[int, Field(ge=0, le=4096)]] = 0
     """Elements between an aligned address and the input."""
@@ -156,6 +159,10 @@ class Claim(Strict):
     """Where in the source."""
     published: float | None = None
     """The source's own figure for the first check's effect."""
+    label: str = ""
+    """A few words for the published figure, in the chart of all of them."""
+    observation: bool = False
+    """The source only reports that figure. Pages then give its reproduction and no verdict."""
     source_card: SourceCard | None = None
     """The claim is also judged on this many SMs."""
     revised: str = ""
@@ -164,6 +171,21 @@ class Claim(Strict):
     """Shared by the checks."""
     cases: dict[Identifier, Selector] = {}
     checks: Annotated[list[Check], Field(min_length=1)]
+    checks_before: list[Check] = []
+    """The checks as first written, which are judged too. They share `at` and `cases`."""
+
+    @model_validator(mode="after")
+    def _has_what_its_keys_need(self) -> Self:
+        if self.checks_before and not self.revised:
+            raise ValueError("with checks_before, say in 'revised' what was changed")
+        if self.observation and self.published is None:
+            raise ValueError("an observation needs the source's figure in 'published'")
+        return self
+
+    def before_revision(self) -> "Claim | None":
+        if not self.checks_before:
+            return None
+        return self.model_copy(update={"checks": self.checks_before, "checks_before": []})
 
     def full_checks(self) -> list[Check]:
         return [
@@ -189,6 +211,10 @@ class Figure(Strict):
     y_label: str | None = None
     relative_to: Selector | None = None
     """Draws speed-up over the case that differs in just these axes."""
+    slowdown: bool = False
+    """With `relative_to`: draws the time over that case's, in place of speed-up."""
+    labels: dict[str, Selector] = {}
+    """Words for the legend or the bars. A case takes the first label that selects it."""
     log_y: bool = False
     stepwise: bool = False
     """With no `x`: each case's speed-up over the one before it, as a table of cards."""

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from reduction_lab.core.device import Device
 from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import SMS, Case
+from reduction_lab.study.quantities import BATCHED_PROTOCOLS
 
 NOT_TEACHING = ("baselines", "limits", "tuned")
 SETTING_ONLY = (SMS, "grid", "input", "offset", "eviction")
@@ -12,7 +13,8 @@ SETTING_ONLY = (SMS, "grid", "input", "offset", "eviction")
 
 def teaching(cases: Iterable[Case]) -> list[Case]:
     others = {k for k, path in kernel_files.by_name().items() if path.parent.name in NOT_TEACHING}
-    return [case for case in cases if case.timed and not case.is_twin and case.kernel not in others]
+    single = (case for case in cases if case.timed and case.protocol not in BATCHED_PROTOCOLS)
+    return [case for case in single if not case.is_twin and case.kernel not in others]
 
 
 def shape(case: Case, block: int | None) -> Hashable:

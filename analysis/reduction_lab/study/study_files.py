@@ -16,7 +16,7 @@ from reduction_lab.study.schema import NAME_PATTERN, Study
 
 MOST_BYTES = 1_000_000
 NAME_RULE = "lower-case letters, digits and underscores"
-PROSE = ("title", "question", "says", "caption", "y_label", "found_in", "revised")
+PROSE = ("title", "question", "says", "caption", "label", "y_label", "found_in", "revised")
 SafeLoader: Any = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 

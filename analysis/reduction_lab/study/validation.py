@@ -160,7 +160,7 @@ def _check_displays(study: Study, cases: list[Case], axes: set[str], quantities:
             _require("axis", [figure.x] if figure.x else [], axes)
             compared = [comparison.source for comparison in study.literature]
             _require("source", listed(figure.literature or []), compared)
-            _check_selectors([figure.relative_to or {}], axes)
+            _check_selectors([figure.relative_to or {}, *figure.labels.values()], axes)
             for case in shown(figure.where, [figure.y]):
                 if figure.relative_to:
                     pairing.baseline_of(case, figure.relative_to, cases, NOMINAL_DEVICE)

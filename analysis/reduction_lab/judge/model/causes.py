@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from reduction_lab.core import expressions
-from reduction_lab.judge import effects
+from reduction_lab.judge import beside_literature, effects
 from reduction_lab.judge.model import limits
 from reduction_lab.judge.model.table import Model, by_card
 from reduction_lab.store.study_result import Missing, Result
@@ -42,6 +44,31 @@ def _account(claim: Claim, result: Result, model: Model) -> tuple[str | float, .
     today, then = (_predicted(check, result, model, own) for own in (None, older))
     factors = (scaled / whole, then / today, claim.published / scaled * today / then)
     return (card, claim.published, whole, scaled, today, then, *factors)
+
+
+def details(claim: Claim, result: Result, model: Model) -> list[dict[str, Any]]:
+    """For each case of a claim in the table: its bound here, and its time on the source's card."""
+    assert claim.source_card
+    card = claim.source_card.name
+    older = limits.documented(literature.card_limits()[card], model.limits)
+    whole, scaled = (
+        pairing.bind(checks[0], result.cases, result.device)
+        for checks in (claim.full_checks(), claim.scaled_checks())
+    )
+    published = {
+        (row["kernel"], row.get("n", 0)): beside_literature.time_us(row)
+        for row in literature.published_rows()
+        if (row["source"], row["device"]) == (claim.source, card)
+    }
+    return [
+        {
+            "kernel": case.kernel,
+            "bound": model.predict(whole[name][0], result).bound,
+            "predicted_us": model.predict(case, result, older).us,
+            "published_us": published.get((case.kernel, case.n), math.nan),
+        }
+        for name, (case, *_) in scaled.items()
+    ]
 
 
 def _predicted(check: Check, result: Result, model: Model, older: limits.Limits | None) -> float:

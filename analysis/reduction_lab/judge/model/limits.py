@@ -8,7 +8,7 @@ import numpy as np
 from reduction_lab.core.errors import LabError
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study.cases import SMS, Case, select, select_one
-from reduction_lab.study.quantities import UNTRACED_PROTOCOLS
+from reduction_lab.study.quantities import MODELLED_PROTOCOLS
 
 STUDY = "card_limits"
 UNITS = ("alu", "multiply", "special", "shared", "barrier")
@@ -39,6 +39,8 @@ class Limits:
     """By the share of the bandwidth that is in use."""
     bytes_per_ns: float
     sm_bytes_per_ns: float
+    memset_bytes_per_ns: float
+    sm_memset_bytes_per_ns: float
     most_threads: int
     most_blocks: int
 
@@ -95,12 +97,16 @@ def measured(result: Result) -> Limits:
         raise Missing("no case of limit_memory has a time")
     bandwidth = max(rate for rate, _ in loads)
     shares = [case for case in timed("limit_memory") if case.axes[SMS]]
+    sm_bandwidth = max((traffic(c)[0] / result.value(c, SMS) for c in shares), default=bandwidth)
+    # A run without these cases takes a memset to write as fast as the card reads.
+    memsets = {case: case.bytes / net(case) for case in timed("limit_memset")}
+    sm_memsets = (rate / result.value(c, SMS) for c, rate in memsets.items() if c.axes[SMS])
     return Limits(
         sms=result.device.sm_count,
         schedulers=2 if result.device.architecture == 60 else 4,
         cycle=each(chain("clock", 1)),
-        first_launch={protocol: launch(protocol, 1) for protocol in UNTRACED_PROTOCOLS},
-        next_launch={p: (launch(p, 3) - launch(p, 1)) / 2 for p in UNTRACED_PROTOCOLS},
+        first_launch={protocol: launch(protocol, 1) for protocol in MODELLED_PROTOCOLS},
+        next_launch={p: (launch(p, 3) - launch(p, 1)) / 2 for p in MODELLED_PROTOCOLS},
         card_start=starts(share=False),
         sm_start=starts(share=True) or {0: 0},  # a card that cannot be split has no use for it
         turnover={case.block or 0: each(case) for case in timed("limit_turnover")},
@@ -111,9 +117,9 @@ def measured(result: Result) -> Limits:
         # Once the bus is full, further loads only queue, and that is the bandwidth's bound.
         memory_latency={rate / bandwidth: ns for rate, ns in loads if rate < 0.95 * bandwidth},
         bytes_per_ns=bandwidth,
-        sm_bytes_per_ns=max(
-            (traffic(case)[0] / result.value(case, SMS) for case in shares), default=bandwidth
-        ),
+        sm_bytes_per_ns=sm_bandwidth,
+        memset_bytes_per_ns=max(memsets.values(), default=bandwidth),
+        sm_memset_bytes_per_ns=max(sm_memsets, default=sm_bandwidth),
         most_threads=result.device.threads_per_sm,
         most_blocks=result.device.blocks_per_sm,
     )
@@ -143,5 +149,7 @@ def documented(given: dict[str, Any], today: Limits) -> Limits:
         latency=slowed(today.latency) | in_ns("latency"),
         bytes_per_ns=given["gb_per_s"],
         sm_bytes_per_ns=today.sm_bytes_per_ns * today.cycle / cycle,
+        memset_bytes_per_ns=given["gb_per_s"],
+        sm_memset_bytes_per_ns=today.sm_memset_bytes_per_ns * today.cycle / cycle,
         **changes,
     )

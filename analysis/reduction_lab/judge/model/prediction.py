@@ -48,9 +48,18 @@ def predict(case: Case, row: Row, demands: Demands, card: Limits, l2_bytes: int)
         launches.append(Launch(grid, block, sms, n * size, n / (grid * block), bool(l2_bytes)))
     every = [bounds(launch, demands, card) for launch in launches]
     fixed = card.first_launch[protocol] + later * card.next_launch[protocol]
-    named = every[0] | {"launch": fixed}
-    total = fixed + sum(max(own.values()) for own in every)
+    memset = _memset(row.get("memset_bytes", 0), sms, card)
+    named = every[0] | {"launch": fixed, "bandwidth": max(every[0]["bandwidth"], memset)}
+    total = fixed + memset + sum(max(own.values()) for own in every)
     return Prediction(max(named, key=named.__getitem__), total / 1000)
+
+
+def _memset(size: float, sms: int, card: Limits) -> float:
+    """A memset is one more launch, which writes at the card's rate or at that of its SMs."""
+    if not size:
+        return 0
+    rate = min(card.memset_bytes_per_ns, sms * card.sm_memset_bytes_per_ns)
+    return card.next_launch["cold"] + size / rate
 
 
 def bounds(launch: Launch, demands: Demands, card: Limits) -> dict[str, float]:
