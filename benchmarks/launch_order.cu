@@ -25,11 +25,14 @@ class ColdSum {
  public:
   ColdSum() { check(cudaMemset(input_.get(), 0x3c, kElements * sizeof(float))); }
 
-  void print_row(const char* label) {
+  void print_row(const char* label, bool reset_l2 = false) {
     std::printf("%-24s", label);
     for (int place = 0; place < 4; ++place) {
       std::vector<float> times(kSamples);
-      std::generate(times.begin(), times.end(), [this] { return microseconds(); });
+      std::generate(times.begin(), times.end(), [&] {
+        if (reset_l2) check(cudaCtxResetPersistingL2Cache());
+        return microseconds();
+      });
       std::sort(times.begin(), times.end());
       std::printf(" %6.2f", times[kSamples / 2]);
       empty<<<1, 1, 0, stream_.get()>>>();
@@ -69,8 +72,8 @@ class ColdSum {
 int main() {
   ColdSum sum;
   std::puts("Median microseconds of CUB's sum of 2^16 floats, at each of the four places:");
-  for (int repeat = 0; repeat < 4; ++repeat) sum.print_row("as the process starts");
-  check(cudaDeviceSynchronize());
-  check(cudaCtxResetPersistingL2Cache());
-  for (int repeat = 0; repeat < 4; ++repeat) sum.print_row("after resetting L2");
+  for (int repeat = 0; repeat < 3; ++repeat) sum.print_row("plain loop");
+  // Our harness makes this call before each sample, and NVBench does not.
+  for (int repeat = 0; repeat < 3; ++repeat) sum.print_row("resetting persisting L2", true);
+  for (int repeat = 0; repeat < 3; ++repeat) sum.print_row("plain loop again");
 }
