@@ -34,6 +34,11 @@
 #let cause(id, key) = {
   each(data.model.pairs().filter(((_, own)) => id in own.causes).to-dict(), own => own.causes.at(id).at(key))
 }
+#let grades(id) = claims.at(id, default: (reproduction: (:))).reproduction
+// The cases of one of the model's ratios, by card: `key` of the one at `index`.
+#let modelled(id, index, key) = {
+  data.model.values().filter(own => id in own.causes).map(own => own.causes.at(id).cases.at(index).at(key))
+}
 #let number(study, name) = {
   each(studies.at(study, default: (numbers: (:))).numbers, own => own.at(name))
 }
@@ -84,6 +89,14 @@
   found.map(((_, own)) => own.verdict).dedup().map(said).join(", ", last: " and ")
 }
 
+// A published figure's reproduction, in words.
+#let grade(id) = {
+  let found = grades(id).pairs().filter(((_, word)) => word != none)
+  if found == () { return [not measured] }
+  let words = found.map(array.last).dedup()
+  if words.len() == 1 { emph(words.first()) } else { found.map(((gpu, word)) => [#emph(word) on the #name-of(gpu)]).join(", ") }
+}
+
 // A sentence that needs these verdicts, of a claim or of one of its checks, on every card that has one.
 #let finding(verdicts, ids, body, check: none, scaled: false) = {
   for id in (ids,).flatten() {
@@ -113,7 +126,8 @@
 #let above(found, least, body) = within(found, least, float.inf, body)
 #let below(found, most, body) = within(found, -float.inf, most, body)
 
-// A sentence that needs the model to fall short on one of the ladder's steps, and overshoot on another.
-#let errors-cancel(body) = below(
-  cause("ladder-step-6", "unexplained"), 0.8, above(cause("ladder-step-2", "unexplained"), 1.25, body),
-)
+// The least and the greatest of several figures.
+#let extent(found) = {
+  let known = found.filter(one => one.value != none).sorted(key: one => one.value)
+  if known == () [(not measured)] else [#known.first().text to #known.last().text]
+}

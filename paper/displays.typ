@@ -45,22 +45,31 @@
   [#figure(body, caption: caption)#label(study + "-" + name + "-table")]
 }
 
-#let verdicts(shown, cards: data.featured) = {
-  let one(found, gpu) = {
-    let own = found.at(gpu, default: (verdict: "not measured", text: ""))
-    let shown = if own.verdict == "inconclusive" {
-      let check = own.checks.at(own.decided_by)
-      text(0.85em, check.interval.replace(regex("^.*\\(|\\)"), ""))
-    } else if own.verdict != "not measured" { own.text }
-    [#verdict(own.verdict, own.verdict) #h(1fr) #box(shown)]
+// A claim's verdict and effect on one card. An observation has its reproduction in place of a verdict.
+#let outcome(claim, outcomes, gpu, scaled) = {
+  let own = outcomes.at(if scaled { "scaled" } else { "on" }).at(gpu, default: (verdict: "not measured", text: ""))
+  if claim.observation and own.verdict != "not measured" {
+    let graded = scaled or claim.source_card == none
+    return [#if graded { emph(outcomes.reproduction.at(gpu)) } #h(1fr) #box(own.text)]
   }
+  let shown = if own.verdict == "inconclusive" {
+    let check = own.checks.at(own.decided_by)
+    text(0.85em, check.interval.replace(regex("^.*\\(|\\)"), ""))
+  } else if own.verdict != "not measured" { own.text }
+  [#verdict(own.verdict, own.verdict) #h(1fr) #box(shown)]
+}
+#let at-both-scales(claim, outcomes, gpu) = {
+  if claim.source_card != none [#outcome(claim, outcomes, gpu, true) \ ]
+  outcome(claim, outcomes, gpu, false)
+}
+
+#let verdicts(shown, cards: data.featured) = {
   let cell(claim, gpu) = {
     if gpu in claim.amended [†]
-    if claim.source_card != none [#one(claim.scaled, gpu) \ ]
-    one(claim.on, gpu)
+    at-both-scales(claim, claim, gpu)
   }
   let rows = shown.pairs().map(((id, claim)) => (
-    id, claim.says, claim.needs, claim.published,
+    id, claim.says, if not claim.observation { claim.needs }, claim.published,
     if claim.source_card != none [#claim.source_card.sms \ all],
     ..cards.map(cell.with(claim)),
   ))

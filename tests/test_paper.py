@@ -118,12 +118,15 @@ def test_a_renamed_study_keeps_one_set_of_claims_and_a_removed_one_its_results(
     assert data["studies"]["load_width"]["claims"]
 
 
-def test_each_card_has_its_own_figure_and_is_named_where_one_is_lacking(data):
+def test_prose_quotes_the_first_card_and_names_another_where_that_one_lacks_a_figure(data):
     cards = data["studies"]["ladder"]["claims"]["ladder-total"]["on"]
     h100, h200 = (cards[gpu]["checks"][0] for gpu in data["featured"])
-    assert markdown.Quotes(data).effect("ladder-total") == f"{h100['text']} / {h200['text']}"
+    quotes = markdown.Quotes(data)
+    assert quotes.effect("ladder-total") == h100["text"]
+    assert quotes.effect("ladder-total", gpu="h200") == h200["text"]
     h100["value"] = None
-    assert markdown.Quotes(data).effect("ladder-total") == f"{h200['text']} (H200)"
+    assert quotes.effect("ladder-total") == f"{h200['text']} (H200)"
+    assert quotes.effect("ladder-total", gpu=data["featured"][0]) == "–"
 
 
 def as_another_card(result, counters=True):

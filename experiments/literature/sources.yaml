@@ -20,6 +20,9 @@ forum-block: >-
 samples: >-
   NVIDIA, the reduction, threadFenceReduction and reductionMultiBlockCG samples.
   github.com/NVIDIA/cuda-samples. The figures are from those programs, run on an H100.
+old-sample: >-
+  NVIDIA, the reduction sample of CUDA 9.0, function benchmarkReduce. A third party's mirror is at
+  github.com/tpn/cuda-samples, under v9.0.
 liu: >-
   Liu-xiandong, How_to_optimize_in_GPU, reduce/README.md.
   github.com/Liu-xiandong/How_to_optimize_in_GPU, commit bbae4d2a.
@@ -35,7 +38,7 @@ cccl-9722: >-
   NVIDIA, timings of CUB's default mode on an H200. github.com/NVIDIA/cccl/pull/9722.
 nvbench: >-
   NVIDIA, NVBench, from the package cuda-bench 0.3.0. github.com/NVIDIA/nvbench. The figures are from
-  benchmarks/nvbench.py, on the card of the published H100 run, straight after that run.
+  benchmarks/nvbench.py, on the H100 that measured outside_checks, straight after that run.
 parallel-reductions: >-
   ParallelReductionsBenchmark, on a DGX H100 and an H200. github.com/ashvardanian/ParallelReductionsBenchmark.
 volkov: >-
@@ -59,6 +62,8 @@ zhang: >-
   Methods in Nvidia GPUs", IPDPS 2020. Only its abstract could be consulted.
 reproblas: >-
   W. Ahrens, J. Demmel and H. D. Nguyen, ReproBLAS 2.1.0, README. github.com/willow-ahrens/ReproBLAS.
+exblas: >-
+  R. Iakymchuk and S. Collange, ExBLAS, the source of its GPU sum in src/gpu/blas1. github.com/riakymch/exblas.
 xsum: R. M. Neal, xsum, README and documentation. gitlab.com/radfordneal/xsum.
 batch-invariance: >-
   H. He and Thinking Machines, "Defeating Nondeterminism in LLM Inference", 2025.

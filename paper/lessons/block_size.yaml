@@ -23,6 +23,6 @@ headline:
   claim: smaller-blocks-faster
   ratio: 1024 threads over 128
   cause:
-    says: Yes, but mostly through that kernel's modulo.
+    says: Most of that gain comes from the kernel's modulo, which costs more in a large block.
     holds: [smaller-blocks-faster]
     contradicted: [sweep-is-memory-bound]

@@ -23,9 +23,12 @@ causes:
     holds: [return-needs-locality]
 
 headline:
-  question: May idle threads return before a barrier?
+  question: May a thread with no work left return before __syncthreads()?
   claim: early-return-faster
-  ratio: waiting over returning
+  ratio: waiting over returning, in the published kernels
+  beside: {packed-gain: well-defined kernels}
   cause:
-    says: Yes. Retired warps issue nothing.
+    says: >-
+      A warp whose threads have all returned issues no more instructions, and barriers stop waiting
+      for it. Returning never hung, but we have tested only Hopper GPUs.
     holds: [early-return-no-deadlock, early-return-faster, retired-warps-skip-checks]

@@ -1,11 +1,13 @@
 background: >-
   A sum that is rounded only once has the same bits for any order, grid and card. CUB's default
-  mode is not exact; nor is its card-to-card mode, cub_gpu_to_gpu, though that does repeat.
+  mode is not exact; nor is its gpu_to_gpu mode, though that does repeat. Exact sums on a GPU are not new:
+  ExBLAS has one.
 
 excerpts: [include/reduction_lab/detail/limbs.cuh#WarpSum]
 
 causes:
   - says: >-
       A double adds nearby floats exactly, so most data need one pass over the registers. That
-      hides behind the loads, and the single launch pays for the longer finish.
+      hides behind the loads, and the single launch pays for the longer finish. Where CUB pays less for its
+      launches, as in a graph or in its atomic mode, CUB is slightly faster.
     holds: [exact-beats-cub]

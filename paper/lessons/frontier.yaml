@@ -21,8 +21,11 @@ causes:
     holds: [tuned-beats-cub]
 
 headline:
-  question: Can a reduction beat CUB?
+  question: Can a reduction be faster than CUB?
   claim: tuned-beats-cub
   ratio: CUB over ours, 4 KiB to 4 GiB
-  beside: {over-fastest-mode: over CUB's fastest mode at each size}
-  cause: {says: "Yes: one launch, and no fence.", holds: [tuned-beats-cub]}
+  beside:
+    over-fastest-mode: over CUB's fastest mode at each size
+    back-to-back: for many calls in a row
+    graph: inside a CUDA graph
+  cause: {says: "Most of the lead comes from using one launch where CUB uses two.", holds: [tuned-beats-cub]}

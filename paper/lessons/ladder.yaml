@@ -35,16 +35,19 @@ causes:
       gain. Our model names first instructions, then shared memory, then latency.
     holds_at_scale: [ladder-step-1, ladder-step-2, ladder-step-3, ladder-step-4, ladder-step-5, ladder-step-6]
   - says: >-
-      A whole card of today has so many SMs that, from reduce3 on, small blocks finish about as
-      fast as it can start them. Unrolling then gains nothing, and only the last step, which
-      starts fewer blocks, helps again.
+      On a whole card of today, the blocks of reduce3 finish about as fast as the card can start them.
+      That is why the next two steps gain almost nothing.
     holds: [ladder-step-6]
     contradicted: [ladder-step-5, ladder-total]
   - says: The sample's default of 64 blocks leaves most of such a card idle.
     holds: [sample-grid-is-stale]
 
 headline:
-  question: Is Harris's ladder still worth 30 times?
+  question: Do Harris's optimisations still make a reduction 30 times as fast?
   claim: ladder-total
   ratio: first kernel over last
-  cause: {says: "No. On a whole card, starting the blocks becomes the limit.", contradicted: [ladder-total]}
+  cause:
+    says: >-
+      His input of 16 MiB is too small for a GPU of today. The first kernel is limited by issuing
+      instructions, but the last is so short that the fixed cost of its launches is its largest part.
+    contradicted: [ladder-total]

@@ -24,10 +24,12 @@ causes:
     holds: [packed-bank-conflicts]
 
 headline:
-  question: Is its first step about divergence?
+  question: Is the textbook reduction slow because of its modulo, or because its threads diverge?
   claim: modulo-costs
   ratio: modulo over mask
   cause:
-    says: No. The modulo is the cost; the short branch is predicated.
+    says: >-
+      The modulo is the cause, because every warp runs its division at every step. The branch is so
+      short that the compiler predicates it, so moving the working threads together saves nothing.
     holds: [modulo-costs]
     contradicted: [packing-helps]

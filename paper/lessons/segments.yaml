@@ -6,6 +6,7 @@ excerpts: [include/reduction_lab/detail/segments.cuh#reduce_segments]
 
 causes:
   - says: >-
-      CUB gives each segment a block, which is too much for a tiny one and too little for a giant.
-      tuned gives each block an equal span of the input.
-    holds: [segments-beat-cub]
+      CUB's call by offsets gives each segment a block, which is too much for a tiny one and too little
+      for a giant. Its fastest call, ReduceByKey, divides the input evenly, but must also read a key for every
+      element. tuned divides the input evenly and needs no keys.
+    holds: [segments-faster-than-cub]

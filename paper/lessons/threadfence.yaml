@@ -14,20 +14,27 @@ pairs:
       - {call: "reduce<Value, 128>(input, output, n)"}
       - {call: "reduce<Value, 128>(input, n, nullptr, output, output)"}
 
-figure: grids
+figure: memset
 
 causes:
   - says: >-
-      A launch costs microseconds. That shows on a small input, and is lost in the source's. Neither
-      published gap appears, and we have no explanation for them.
-    contradicted: [fence-twice-as-fast, fence-twenty-percent]
+      The published gap is not between the two algorithms. In CUDA 8.0 to 10.2, the two-launch sample
+      cleared its whole input with cudaMemset while its timer ran. The one-launch sample did not.
+    holds: [memset-makes-the-gap]
+  - says: >-
+      The memset nearly doubles the time of a read that uses all the bandwidth. It adds little to a read
+      that is bound by latency. We infer that the V100's smaller gap was of that kind, but its post gives no arguments.
+    holds: [memset-gap-follows-bandwidth]
   - says: >-
       With many blocks the fence loses. One small block must read every partial sum, where a
       relaunch reads them in parallel, and every block pays for a fence and an atomic.
     holds: [fence-crossover, fence-costs-each-block]
 
 headline:
-  question: Is a fence twice as fast as a second launch?
+  question: Is one launch with __threadfence() twice as fast as two launches?
   claim: fence-twice-as-fast
-  ratio: two launches over one
-  cause: {says: No. A launch is small beside this sum; the published gap is unexplained., contradicted: [fence-twice-as-fast]}
+  ratio: two launches and the memset, over one launch
+  beside: {gap-without-memset: "without the memset, on 2 SMs"}
+  cause:
+    says: The fence is not the cause. The two-launch sample of that time also cleared its whole input with cudaMemset while its timer ran.
+    holds: [memset-makes-the-gap]

@@ -12,14 +12,23 @@ pairs:
       - {block: 32, rounds: 800, call: "unsigned sums[32]; work<12>(sums, 1, 0)"}
       - {block: 128, rounds: 800, call: "unsigned sums[128]; work<4>(sums, 1, 0)"}
 
-excerpts: [common/work.cuh#work]
+excerpts: [common/work.cuh#work, common/minimal_work.cuh#minimal_work]
 
 causes:
   - says: >-
-      Four times the threads with a third of the terms is a third more work, and each thread also
-      pays for the loop itself. Where the SMs are kept busy, more instructions take more time.
+      The asker's counts show that his card ran one instruction for each term and three for the loop.
+      Our loop of that form has the same counts.
+    holds: [minimal-loop-is-the-askers]
+  - says: >-
+      Four times the threads with a third of the terms is a third more work. Four times as many
+      warps also run the loop's own three instructions.
     holds: [unequal-work-more-instructions]
     holds_at_scale: [unequal-work-slower]
+  - says: >-
+      Today's integer multiplier takes a warp's instruction only every other cycle, so the loop's own
+      instructions run in the gaps for free. Float multiply-adds leave no such gaps, and then the
+      ratio is close to the published one.
+    holds: [multiplier-hides-the-loop]
   - says: >-
       On a whole card of today, 780 warps are too few to hide the latency of arithmetic. The extra
       warps then cost nothing, and the order turns over.
@@ -31,7 +40,11 @@ headline:
   question: Why were more threads slower for the same work?
   claim: unequal-work-slower
   ratio: 128 threads over 32
+  beside: {float-gap: "with float terms, on 30 SMs"}
   cause:
-    says: The work was unequal. A whole card has idle room for it.
+    says: >-
+      The work was not the same: the larger blocks did a third more arithmetic, and four times as many
+      warps ran the loop's own instructions. Our gap is smaller because today's GPUs run those
+      instructions while the integer multiplier is busy.
+    holds: [unequal-work-more-instructions, multiplier-hides-the-loop]
     holds_at_scale: [unequal-work-slower]
-    contradicted: [unequal-work-slower]

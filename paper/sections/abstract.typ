@@ -1,12 +1,15 @@
 #import "../displays.typ": *
 
-#let theirs = claims.values().filter(claim => claim.source in data.references)
-// At the source's scale where it has one, and on the cards that measured the claim.
-#let fairest(claim) = {
-  let found = if claim.source_card == none { claim.on } else { claim.scaled }
-  found.values().map(own => own.verdict).filter(word => word != "not measured").dedup()
-}
-#let everywhere(word) = theirs.filter(claim => fairest(claim) == (word,)).len()
+#let sourced = claims.values().filter(claim => claim.source in data.references)
+#let theirs = sourced.filter(claim => not claim.observation)
+#let first = data.featured.first()
+// On the first card. With `scaled`, a claim counts at its source's scale if it has one.
+#let count(word, scaled) = theirs.filter(claim => {
+  let found = if scaled and claim.source_card != none { claim.scaled } else { claim.on }
+  found.at(first, default: (verdict: none)).verdict == word
+}).len()
+#let graded = sourced.map(claim => claim.reproduction.at(first, default: none)).filter(word => word != none)
+#let with-grade(word) = graded.filter(own => own == word).len()
 #let scaled-on = gpus.keys().filter(gpu => theirs.any(claim => {
   claim.scaled.at(gpu, default: (value: none)).value != none
 }))
@@ -20,13 +23,14 @@
   *Abstract.* GPU programmers learn parallel reduction from slides, samples and forum answers that were
   measured on older cards. We restate #theirs.len() of their claims as thresholds and test each with a
   controlled ablation on #cards#if gpus.len() > 1 [, whose figures we give in that order]#if on-fewer != () [ (#on-fewer.len() of them not on every card)]. Where a source names its card, we also run on as many SMs as that card had#if scaled-on.len() == 1 and gpus.len() > 1 [ (on the #gpus.at(scaled-on.first()).name only)].
-  There, or else on the whole card, #everywhere("holds") claims hold, #everywhere("contradicted") are contradicted
-  and #(theirs.len() - everywhere("holds") - everywhere("contradicted")) undecided; #theirs.filter(claim => claim.revised != "").len() of the tests were revised after first results.
+  On the whole #name-of(first), #count("holds", false) claims hold, #count("contradicted", false) are contradicted and #count("inconclusive", false) are inconclusive.
+  Taking the source's number of SMs where it is known gives #count("holds", true), #count("contradicted", true) and #count("inconclusive", true).
+  We chose to count that way after the first results, and revised #sourced.filter(claim => claim.revised != "").len() of the tests.
+  Of #graded.len() published ratios, #with-grade("reproduced") come back within 10%, and #with-grade("same direction") more have the same direction.
   #fails("ladder-total", fails-at-scale("ladder-total")[The well-known ladder of optimisations, worth
     #p(source: "harris", kernel: "reduce6", field: "published_speedup") times on its own card, is worth
     #e("ladder-total") on a whole card of today and #s("ladder-total") on 16 of its SMs.])
-  #within(cause("ladder-total", "predicted_on_card"), 24, 36)[A model with no fitted constants gives
-    #span(cause("ladder-total", "predicted_on_card")) for the original card, #errors-cancel[partly because its errors on single steps cancel.]]
+  #holds("memset-makes-the-gap")[A reported gain from `__threadfence` comes mostly from a `cudaMemset` that one of NVIDIA's samples timed.]
   #holds("modulo-costs", fails("packing-helps")[The ladder's first step pays because it drops a modulo, not
     because it packs the working threads.])
   #holds("tuned-beats-cub", check: 0)[We end the ladder with a single-launch reduction that averages

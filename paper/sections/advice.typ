@@ -6,8 +6,8 @@ Many of the effects that the sources saw return on a share of a new card, and sh
 causes that they gave do not survive an ablation. For a programmer today:
 
 + *Call a library.* #below(number("frontier", "largest-over-cub"), 1.05)[For gigabytes of floats, CUB is
-    already at the memory's limit.] #holds("tuned-beats-cub", check: 0)[For many reductions of kilobytes to megabytes, a
-    single launch such as `tuned`'s is worth having.]
+    already at the memory's limit.] #above(number("frontier", "back-to-back"), 1.3)[For many reductions in a row, a
+    single launch such as `tuned`'s averages #n("frontier", "back-to-back") times CUB's speed.] Inside a graph it averages #n("frontier", "graph").
 + *Fill the card, and give each thread many elements.* #holds(("grid-stride-flattens",
     "warp-finish-irrelevant-when-filled"))[Block size and the style of the tree then hardly matter.] #holds("sample-grid-is-stale")[Take the
   grid from the device's SM count, never from a sample.]
@@ -19,4 +19,4 @@ causes that they gave do not survive an ablation. For a programmer today:
 + #holds("early-return-no-deadlock")[*A thread may return before a barrier,* but must not skip one and stay
     alive. PTX promises this; we tested it only on these cards.]
 + #fails("guard-keeps-work")[*Check a benchmark's output.* A store that never happens does not keep its work
-    alive.] State the cache's condition and the clock with every time.
+    alive.] Read what lies between a timer's start and stop. State the cache's condition and the clock with every time.

@@ -8,9 +8,27 @@
 = Every verdict <verdicts-appendix>
 
 #let revised = claims.pairs().filter(((_, claim)) => claim.revised != "")
-#part[Revised tests] We changed #revised.len() tests after their results were known, on rereading the sources, and
-kept the 3% and the 10%: #revised.map(((id, claim)) => [#id (#claim.revised)]).join("; "). The claims that we
-added then were also written with earlier results in hand.
+#part[Revised tests] We changed #revised.len() tests after their results were known, and kept the 3% and the 10%.
+@revisions gives each verdict before and after. The claims that we added later were also written with earlier results in hand.
+
+#[
+#show figure.where(kind: table): set block(breakable: true)
+#show figure.caption: set block(sticky: true)
+#figure(
+  ruled(
+    (
+      ("claim", "what changed", "SMs", ..data.featured.map(gpu => ("before", "after").map(when => name-of(gpu).split().first() + ", " + when)).flatten()),
+      ..revised.map(((id, claim)) => (
+        id, claim.revised, if claim.source_card != none [#claim.source_card.sms \ all],
+        ..data.featured.map(gpu => (claim.before, claim).map(outcomes => at-both-scales(claim, outcomes, gpu))).flatten(),
+      )),
+    ),
+    left: 3 + 2 * data.featured.len(),
+    columns: (0.95in, 1fr, auto, ..(1.07in,) * 2 * data.featured.len()),
+  ),
+  caption: [The revised tests. "Before" is the test as first written, applied to the same runs as the present one.],
+) <revisions>
+]
 
 #[
 #show figure.where(kind: table): set block(breakable: true)
@@ -20,7 +38,7 @@ added then were also written with earlier results in hand.
   caption: [Every claim and its verdict. The effect is that of the claim's first check, a ratio of times
     unless the claim is about a count. A claim holds only if all its checks do. Where the source names
     a card, the upper line is at that card's number of SMs (13 is granted as 14) and the lower on the whole of ours. An inconclusive
-    verdict shows the interval that left it so. A ratio whose denominator was zero is not measured.
+    verdict shows the interval that left it so. A claim that only reports a measurement has its reproduction in italics, and no verdict. A ratio whose denominator was zero is not measured.
     #if claims.values().any(claim => claim.amended.len() > 0) [A dagger marks a claim that was amended after that card's run.]],
 ) <verdicts>
 ]
@@ -33,8 +51,8 @@ added then were also written with earlier results in hand.
 
   #let DECIDED = ("holds", "contradicted")
   #let row(card) = {
-    let count(word) = str(card.claims.values().filter(own => own.verdict == word).len())
-    let differs((id, own)) = own.verdict in DECIDED and outcomes(id).pairs().any(((gpu, ours)) => {
+    let count(word) = str(card.claims.values().filter(own => own.verdict == word and not own.observation).len())
+    let differs((id, own)) = not own.observation and own.verdict in DECIDED and outcomes(id).pairs().any(((gpu, ours)) => {
       gpu in gpus and ours.verdict in DECIDED and ours.verdict != own.verdict
     })
     (
@@ -86,13 +104,21 @@ same model of card. `figures/literature.csv` has every published figure that we 
 #let nvbench = outside.filter(row => row.source == "nvbench" and row.ours.value != none)
 #let apart(rows) = derived(calc.max(..rows.map(row => 100 * calc.abs(row.ours.value / row.published.value - 1))), digits: 1)
 #if nvbench != () [
-  #let (smallest, ..larger) = nvbench.filter(row => row.kernel == "cub").sorted(key: row => row.published.value)
-  #let (smallest-gap, gap) = (apart((smallest,)), apart(larger))
-  We timed the same compiled CUB with NVBench, on the same card. NVBench evicts L2 by writing, so a kernel pays for
+  #let of(kernel) = nvbench.filter(row => row.kernel == kernel).sorted(key: row => row.published.value)
+  #let (smallest, ..larger) = of("cub")
+  #let lead(field) = {
+    let ratios = of("cub").zip(of("tuned")).map(((cub, ours)) => cub.at(field).value / ours.at(field).value)
+    derived(calc.pow(ratios.product(default: 1), 1 / calc.max(1, ratios.len())))
+  }
+  We timed the same compiled CUB and the same compiled library with NVBench, on the same card. NVBench evicts L2 by writing, so a kernel pays for
   the write-back: #n("outside_checks", "write-back-us") µs at $2^24$ elements, or #n("outside_checks", "write-back-share") times
-  our cold time. #below(gap, 3)[When we evict by writing too, the two agree within #span(gap)% at all sizes but the smallest,
-    which is less than we would call a gain.] At the smallest they are #span(smallest-gap)% apart: our #smallest.ours.text µs to its #smallest.published.text.
-  #if smallest-gap.first().value > 3 [That would count as a gain, and we do not know the cause. Small differences between short calls may thus not carry over to another harness.]
+  our cold time. So we compare with our times after the same kind of eviction.
+  #above(lead("published"), 1.03)[Over these four sizes, NVBench finds our library #span(lead("published")) times as fast as CUB. Our harness finds #span(lead("ours")).]
+
+  #below(apart(larger + of("tuned")), 3)[The two harnesses agree within #span(apart(larger + of("tuned")))% on every sum but CUB's smallest.]
+  There we measure #smallest.ours.text µs, and NVBench #smallest.published.text µs. A cold call of CUB with two launches has two times, about 1 µs apart.
+  Which one it takes depends on how many kernels were launched before it, in a cycle of four (`benchmarks/launch_order.cu`). NVBench reports the mean of both.
+  We report medians, which lie nearer one or the other, so our intervals for such calls are wide.
 ]
 #let half(rows) = ruled(
   (

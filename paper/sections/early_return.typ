@@ -19,12 +19,12 @@ that reaches it counts as a deadlock. Two patterns are meant to hang, to show th
 
 #lanes("early_return", ((0, 1), (1, 1)))[Packed threads retire whole warps from the second step. Scattered ones keep every warp alive until the last two.]
 
-#part[Result] #holds("early-return-no-deadlock")[Returning does not hang, whether whole warps or single
+#part[Result] #holds("early-return-no-deadlock")[On these Hopper cards returning does not hang, whether whole warps or single
   lanes leave, and both controls do] (@early_return-deadlocks-table).
 #holds("early-return-faster", holds-at-scale("early-return-faster")[At $2^25$ elements the published pair gains
   #s("early-return-faster") times at the K20c's scale and #e("early-return-faster") on the whole card]) (@early_return-sms);
-there it gains #n("early_return", "at-128") with 128 threads and #n("early_return", "at-1024") with 1024. The
-well-defined pair, whose loop runs to the end, gains #n("early_return", "packed-gain").
+there it gains #n("early_return", "at-128") with 128 threads and #n("early_return", "at-1024") with 1024. The published figure is thus #grade("early-return-faster"), but by
+kernels whose behaviour is undefined. The well-defined pair, whose loop runs to the end, gains #n("early_return", "packed-gain").
 #holds("return-needs-locality", holds-at-scale("return-needs-locality")[Scattering leaves
   #n("early_return", "scattered-gain"). The packed gain is #e("return-needs-locality") times the scattered one, and
   #s("return-needs-locality") at scale.])

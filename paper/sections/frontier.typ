@@ -31,7 +31,9 @@ intervals clear 1.18, #tally("tuned-beats-cub").
 #below(effect("tuned-beats-cub"), 1.3)[The mean is short of our aim, which leaves little room: the floor itself
   averages #own("floor-over-cub").] The lead peaks at #own("best-over-cub"), and is
 #own("largest-over-cub") at the largest size, where `tuned` reads at #own("peak-share") of the pin
-bandwidth. The mean is #own("warm") warm (#own("least-warm") at the worst size) and #own("sample") under _sample_
+bandwidth. The mean is #own("warm") warm (#own("least-warm") at the worst size) and #own("sample") under _sample_.
+#above(found("back-to-back"), 1.3)[For many calls in a row it rises to #own("back-to-back"), because the host's cost of each launch then sets the time of a short call.]
+#below(found("graph"), 1.25)[A graph makes launches cheaper, and there the mean is #own("graph"), and #own("least-graph") at the worst size]
 (@frontier-protocols). Over CUB's non-repeatable atomic mode it is #own("over-atomic"), and
 #own("least-over-atomic") at the worst size. If CUB's fastest mode is chosen for each size, the mean is #own("over-fastest-mode"). #holds("tuned-beats-cub-for-all-types")[The worst type and operation
   averages #e("tuned-beats-cub-for-all-types")] (@frontier-types). At odd sizes and addresses, which the search
@@ -43,7 +45,7 @@ toolkit's CUB and #e("tuned-never-slower", check: 1) against the newest. The cla
 #plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Most at middle sizes, where CUB takes two launches.
   At large sizes the memory bus limits every kernel alike.])
 
-#plot("frontier", "protocols", above(found("warm") + found("sample"), 1.12)[Yes. Thrust, which allocates and
+#plot("frontier", "protocols", above(found("warm") + found("sample") + found("graph") + found("back-to-back"), 1.12)[Yes. It is largest for calls in a row, and smaller inside a graph. Thrust, which allocates and
   synchronises, is timed only by the host's clock.])
 
 #plot("frontier", "types", holds("tuned-beats-cub-for-all-types")[Yes. These are sums, with the same widened

@@ -13,7 +13,7 @@ but few of them isolate one, and the hardware has changed under all of them. We 
 + *A test of each claim* against a threshold and, where possible, an ablation and a counter or the
   machine code to confirm its cause. @headlines has the main results, and @verdicts every verdict.
 + *A way to tell a wrong claim from a larger card.* We run again on as many SMs as the source's card had, and
-  account for the rest of each gap with a model whose constants come from microbenchmarks.
+  say of each published ratio whether it came back. A model, whose constants come from microbenchmarks, accounts for part of what is left.
 + *A reduction in one launch with no fence,* faster than CUB's and with repeatable bits, and an argument for it
   under the PTX memory model. The same finish serves an exact sum, argmax, and rows whose bits do not depend on the batch.
 + *An artifact* that regenerates every number here, and repeats the studies on another card.
@@ -28,7 +28,7 @@ A verdict is about the card that we measured. It does not say that a source was 
   (
     [#own.question #emph[(#own.ratio)]],
     given(doubts == (), own.claim + ": its cause on " + doubts.join(", "), own.cause.says),
-    if claim.published == "" [–] else { claim.published },
+    if claim.published == "" [–] else [#claim.published \ #grade(own.claim)],
     if claim.source_card == none [–] else { s(own.claim) },
     ..data.featured.map(whole),
   )
@@ -40,8 +40,18 @@ A verdict is about the card that we measured. It does not say that a source was 
       ..studies.values().filter(study => study.lesson.headline != none).map(row),
     ),
     left: 2,
-    columns: (1fr, 1fr, auto, auto, ..(0.65in,) * data.featured.len()),
+    columns: (1fr, 1.7fr, 0.8in, auto, ..(0.65in,) * data.featured.len()),
   ),
   caption: [The main results, as ratios of times: the source's, ours on its number of SMs, and ours on each whole card.
-    #if "frontier" in studies [Over CUB's fastest mode at each size, our lead is #n("frontier", "over-fastest-mode").]],
+    #if "frontier" in studies [Over CUB's fastest mode at each size, our lead is #n("frontier", "over-fastest-mode").]
+    #if "early_return" in studies [The published early-return kernels have undefined behaviour. A well-defined pair gains #n("early_return", "packed-gain").]],
 ) <headlines>
+
+#if claims.values().any(claim => claim.published != "") [
+  #figure(
+    image("../figures/reproduction.svg", width: 100%),
+    caption: [_Which published ratios come back?_ A ratio is _reproduced_ where our figure on the source's number of SMs lies in the
+      grey band. It has the _same direction_ where ours is a gain too, but of another size. The ratios are of times, except for the two counts.],
+    gap: 0.2em,
+  ) <reproduction>
+]

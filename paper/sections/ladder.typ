@@ -29,7 +29,7 @@ that fills the card, as he meant it to, and also run at the sample's cap of 64 b
 #let steps = range(1, 7).map(step => "ladder-step-" + str(step))
 #part[Result] #holds-at-scale(steps)[On 16 SMs, as many as a G80 had, every step is a gain:
   #steps.map(s).join(", ", last: " and ") times.] #fails-at-scale("ladder-total")[Together they are worth
-  #s("ladder-total"), not 30] (@ladder-steps). #fails("ladder-total")[On the whole card they are worth #e("ladder-total"),] or
+  #s("ladder-total"), not 30] (@ladder-steps). That grades the published total as #grade("ladder-total"). #fails("ladder-total")[On the whole card they are worth #e("ladder-total"),] or
 #n("ladder", "total-filled-large") at $2^25$ elements.
 #below(effect("ladder-step-4") + effect("ladder-step-5"), 1.1)[At Harris's size the fourth and fifth give it only
   #e("ladder-step-4") and #e("ladder-step-5"):] the fourth #tally("ladder-step-4"), and the fifth
@@ -45,10 +45,13 @@ that fills the card, as he meant it to, and also run at the sample's cap of 64 b
   matters. #above(number("ladder", "step-4-at-256") + number("ladder", "step-4-at-512"), 1.15)[With the later authors' larger
     blocks and inputs, `reduce4` gains #n("ladder", "step-4-at-256") (256 threads) and #n("ladder", "step-4-at-512") (512) on our whole card too.]])
 
-#part[Cause] The fourth and fifth steps do remove instructions (@ladder-counters-table), but on the whole card,
-with blocks this small, instructions are no longer the limit. #above(number("ladder", "block-start-share"), 0.4)[Merely starting
-  `reduce5`’s blocks, in an empty kernel, takes #n("ladder", "block-start-share") of its time.]
-#below(number("ladder", "room"), 30)[Nor is there room for 30 times: a kernel that read at the pins' bandwidth and cost
+#let bound(index, name, body) = given(modelled("ladder-total", index, "bound").dedup() == (name,), "the model's bound is not " + name, body)
+#part[Cause] Harris's input is too small for a whole card of today. #bound(0, "issue")[Our model finds `reduce0` bound by issuing instructions.]
+#bound(1, "launch")[For `reduce6`, it finds that the fixed cost of the launches is more than any other bound.]
+#below(number("ladder", "room"), 30)[So there is no room for 30 times. A kernel that read at the pins' bandwidth and cost
   nothing to start would be only #n("ladder", "room") times as fast as `reduce0`.]
+The two flat steps have another cause. They do remove instructions (@ladder-counters-table), but these small blocks already finish about
+as fast as the card can start them. #above(number("ladder", "block-start-share"), 0.4)[Starting
+  `reduce5`’s blocks in an empty kernel takes #n("ladder", "block-start-share") of its time.]
 #below(number("ladder", "occupancy-at-64"), 25)[Sixty-four blocks occupy #n("ladder", "occupancy-at-64")% of the
   warp slots, too few to keep loads in flight.]

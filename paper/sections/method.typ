@@ -32,7 +32,8 @@ every launch, and any zeroing that the next call needs.
 #part[Protocols] Under _cold_, the default, we evict L2 by reading a buffer several times its size,
 hold the stream with a short kernel so that the host's launch cost stays out, and time with events.
 _Warm_ omits the eviction. _Sample_ times as NVIDIA's samples do, with a host clock and a
-synchronisation around each of 100 calls. Google Benchmark runs the cases in random order.
+synchronisation around each of 100 calls. _Back to back_ is the time for each of up to 100 calls in a row, and _graph_ replays
+the same calls from one CUDA graph. Google Benchmark runs the cases in random order.
 
 #part[Statistics] Samples from one process share its addresses and the card's state, so the process is the unit of
 replication. Each study runs in #setup(own => own.processes) processes, which place their buffers at
@@ -43,14 +44,19 @@ measures one case twice on separate allocations. #below(noise, 2)[Above 20 µs t
 
 #part[Scale] A setting that filled a source's card can leave ours idle. So where a source names a card, we judge
 its claims twice: on the whole of ours, and in a green context with as many SMs as theirs, rounded up to
-what the driver grants. #data.only_sms
+what the driver grants. #data.only_sms Our first runs used only the whole card. We added the
+smaller scale, and decided to count its verdicts, after seeing their results.
 
 #part[Verdicts] A claim is decided at its source's setting, or else at $2^25$ elements and 256 threads,
 cold. A gain counts from 3%, and "the same" means within 10%. A claim _holds_ when the whole interval is
 past its threshold, is _contradicted_ when the whole interval is short of it, and is otherwise
 _inconclusive_. Counters come from Nsight Compute, and no time is taken from a profiled launch.
-Some tests were revised after their results were known; @verdicts-appendix lists them.
+Some tests were revised after their results were known, and @verdicts-appendix gives their verdicts before and after.
 #if gpus.len() > 1 [A figure in the text is given for each card, as #data.featured.map(name-of).join(" / "), and once where they agree.]
+
+#part[Reproduction] A verdict often asks only for the right direction, so we also grade each published figure, at its source's scale.
+It is _reproduced_ if ours is within 10% of it, and is a gain where theirs is one. It has the _same direction_ if ours is a gain of
+another size. Otherwise it is _not reproduced_. Some claims only report a measurement on another card. We cannot contradict those, so they get this grade and no verdict.
 
 #part[Listings and lane pictures] Listings are cut from the kernels' files. A lane picture comes from running that code on the host, a
 thread at a time, and recording each addition and access. From the same record we count the bytes stored and the _turns_ (wavefronts) at

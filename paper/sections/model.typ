@@ -10,7 +10,7 @@
 
 #part[Model] We predict a launch as a fixed cost and the largest of five bounds: starting its blocks, issuing
 its instructions to the busiest unit, shared-memory wavefronts, latency by Little's law #cite-as("volkov"), and
-bandwidth. The card's constants come from microbenchmarks of their own (@limits), and a kernel's from its counters and
+bandwidth. A memset adds its bytes at the measured rate of a memset. The card's constants come from microbenchmarks of their own (@limits), and a kernel's from its counters and
 machine code. No constant is fitted to a case that is predicted, though we chose the form knowing the kernels' counters and times.
 
 #part[Accuracy] The model covers #first.cases of the #first.of timed cases of teaching kernels, from
@@ -33,13 +33,33 @@ than the largest alone assumes. It also takes the loop of `reduce9`, the sample'
 #part[The published ratios] @causes splits each gap in three. _Scale_ is measured: the ratio on the source's number of
 SMs over that on the whole card. _Hardware_ is a prediction: the model's ratio with the older card's documented
 clock, rates, latencies and bandwidth, over its ratio for our share. It keeps today's machine code, and today's cycles for
-whatever is not documented. #within(cause("ladder-total", "unexplained"), 0.8, 1.25)[For the ladder the two leave
-  a factor of only #why("ladder-total", "unexplained"),] #errors-cancel[but partly because errors cancel: the second step gained more than
-  we predict, and the sixth less.] Our counts are for 32 banks, where the G80 had 16.
-#within(cause("unequal-work-slower", "unexplained") + cause("early-return-faster", "unexplained"), 0.8, 1.25)[The
-  asker's slowdown and the early return are accounted for within the model's error.]
-#above(cause("fence-twice-as-fast", "unexplained") + cause("fence-twenty-percent", "unexplained"), 1.15)[Neither gap of
-  the fence is accounted for at all.]
+whatever is not documented.
+
+#let steps = range(1, 7).map(step => "ladder-step-" + str(step))
+#let residuals = steps.map(id => cause(id, "unexplained")).flatten()
+#let without-hardware = steps.map(id => {
+  cause(id, "published").zip(cause(id, "scaled")).map(((theirs, ours)) => derived(theirs.value / ours.value))
+}).flatten()
+#let on-a-g80 = steps.map(id => modelled(id, 0, "ratio") + modelled(id, 1, "ratio")).flatten()
+#within(on-a-g80, 0.66, 1.5)[For the G80 the model is good only to a factor of 1.5. Its times for the seven kernels are #extent(on-a-g80) of Harris's]#if steps.all(id => id in first.causes) [ (@g80)].
+The ladder's total comes close to 30 only because errors cancel. The single steps leave unexplained factors of #extent(residuals).
+#given(residuals != () and calc.max(..residuals.map(one => one.value)) >= calc.max(..without-hardware.map(one => one.value)), "the hardware factor narrows the steps' residuals")[The hardware factor does not narrow them: without it they are #extent(without-hardware).]
+#within(cause("unequal-work-slower", "unexplained") + cause("early-return-faster", "unexplained") + cause("fence-twice-as-fast", "unexplained"), 0.8, 1.25)[The
+  asker's slowdown, the early return and the Tegra's gap are each accounted for within a quarter.]
+#within(cause("fence-twice-as-fast", "predicted_scaled"), 1.6, 2)[With the memset, the model gives #why("fence-twice-as-fast", "predicted_scaled") for our 2 SMs, where we measure #s("fence-twice-as-fast").]
+
+#if steps.all(id => id in first.causes) [
+  #let rungs = steps.map(id => first.causes.at(id).cases).flatten().dedup(key: case => case.kernel)
+  #figure(
+    ruled((
+      ([], ..rungs.map(case => raw(case.kernel))),
+      ("the model, for a G80 (µs)", ..rungs.map(case => case.predicted_us.text)),
+      ("Harris (µs)", ..rungs.map(case => case.published_us.text)),
+      ("the model over Harris", ..rungs.map(case => case.ratio.text)),
+    )),
+    caption: [The model's times for the ladder on its original card.],
+  ) <g80>
+]
 
 #let COLUMNS = ("whole_card", "by_scale", "by_hardware", "unexplained", "published", "scaled", "predicted_on_card")
 #figure(

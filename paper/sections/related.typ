@@ -9,8 +9,9 @@ Zhang and others #cite-as("zhang") measure CUDA's ways to synchronise, with redu
 #cite-as("liu") #cite-as("bbuf") #cite-as("r100001"). We add the controls that separate its causes, and the source's scale.
 
 #part[Sums that repeat] ReproBLAS #cite-as("reproblas") cuts each number at fixed exponents and keeps the top few bins, which makes a sum independent of
-its order but not exact. CUB's card-to-card mode is of that kind. Neal's superaccumulators #cite-as("xsum") are exact, on a CPU. Ours is such an accumulator, which
-for floats is small enough to spread over a warp's lanes. H. He and colleagues #cite-as("batch-invariance") trace varying results in language models to reductions whose order follows the batch's
+its order but not exact. CUB's `gpu_to_gpu` mode is of that kind. Neal's superaccumulators #cite-as("xsum") are exact, on a CPU.
+ExBLAS #cite-as("exblas") summed doubles exactly on a GPU before us, with superaccumulators in shared memory. Ours is such an accumulator too. For
+floats it is small enough to spread over a warp's lanes. H. He and colleagues #cite-as("batch-invariance") trace varying results in language models to reductions whose order follows the batch's
 size, and ask for the invariance that our rows have.
 
 #part[Segments] Baxter #cite-as("moderngpu") and Merrill and Garland #cite-as("merge-spmv") divide uneven segments into equal shares of work, and mend the

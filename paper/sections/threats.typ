@@ -15,7 +15,7 @@ a change of hardware from a change of compiler.
 
 #part[Fidelity] Our kernels follow descriptions. Some sources omit the type or the block size, three have no
 known address, and Harris's figures come from transcriptions. NVIDIA's binaries give an outside check of the
-ladder, and NVBench and two public benchmarks give one of our CUB baseline (@outside), which agrees least well on the shortest call.
+ladder, and NVBench and two public benchmarks give one of our CUB baseline (@outside). NVBench also times our library.
 
 #part[Statistics] Each run is of one physical card on one day. At large
 sizes two cards of a model can differ by as much as our lead over CUB. Intervals do not cover that, and are not

@@ -17,25 +17,43 @@ found that the work was unequal, #model("work_128x4", "operations") operations a
 
 #part[Experiment] The asker named no card, and an answer gives compute capability 1.2 or 1.3. The branches counted on one SM are those of 26 warps,
 which is its share of 780 one-warp blocks if there are 30 SMs. We presume a GT200.
-So we run all three on 30 SMs, on the whole card, and at grids that fill it. Their output is checked against a
-closed form, and the instruction counts show that the loop runs. Inline PTX pins the loop in two forms: the asker's listing, which
-keeps a running multiple for each term, and a multiply-add for each term. Figures are for the first form, and in brackets the second.
+We run all three kernels on 30 SMs, on the whole card, and at grids that fill it. Their output is checked against a closed form.
 
-#let both(id, of) = [#of(id) (#of(id, check: 1))]
-#part[Result] #holds-at-scale(("unequal-work-slower", "fix-equalises-time"))[On 30 SMs both claims hold. The 4-term
-  kernel takes #both("unequal-work-slower", s) times as long as the first, and the 3-term kernel
-  #both("fix-equalises-time", s).] #fails(("unequal-work-slower", "fix-equalises-time"))[On the whole card neither does: 4 terms take
-  #both("unequal-work-slower", e), and 3 terms #both("fix-equalises-time", e)] (@work_equivalence-sms).
-#above(number("work_equivalence", "unequal-filled"), 1.03)[At 42,240 blocks the published order returns, with
-  #own("running-filled") (#own("unequal-filled")).]
-#above(number("work_equivalence", "running-fix-filled") + number("work_equivalence", "fix-filled"), 1.1)[But there 3 terms do not
-  make the times equal: they take #own("running-fix-filled") (#own("fix-filled")).] The operations differ #own("unequal-by-operations") times, and
-#holds("unequal-work-more-instructions")[the instructions #both("unequal-work-more-instructions", e).]
+The asker's instruction counts show which loop his card ran. They come to 7.02 and 15.03 instructions a round for each warp, which is one for each
+term and three for the loop. We write that _minimal_ loop in inline PTX, with an integer multiply-add for each term, and it decides the claims.
+#holds("minimal-loop-is-the-askers")[It runs #e("minimal-loop-is-the-askers") and #e("minimal-loop-is-the-askers", check: 1) instructions a round.]
+We added it after timing two longer forms, which follow his source and his PTX listing. After timing it, we added two more with the same counts.
 
-#plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[Longer on a
-  share, but not on the whole card, where 780 warps are too few. `running=1` is the asker's form.]))
+#part[Result] #holds-at-scale("unequal-work-slower")[On 30 SMs the 4-term kernel takes #s("unequal-work-slower") times as long as the 32-thread kernel,]
+which grades the published figure as #grade("unequal-work-slower"). #holds("unequal-work-more-instructions")[It runs #e("unequal-work-more-instructions") times the
+  instructions, as the asker's did.] #holds-at-scale("fix-equalises-time")[The 3-term kernel takes #s("fix-equalises-time") times as long, which is just within our 10% of equal.]
+#fails(("unequal-work-slower", "fix-equalises-time"))[On the whole card both claims are contradicted: the two ratios are
+  #e("unequal-work-slower") and #e("fix-equalises-time")] (@work_equivalence-sms).
+#above(number("work_equivalence", "gap-filled"), 1.03)[With 42,240 blocks, enough to fill the card, they are #own("gap-filled") and #own("fix-filled").]
 
-#part[Cause] #below(cell("work_equivalence", "models", "work_32x12", "occupancy (%)"), 13)[With 780
+#plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[Longer on 30 SMs in every form of the loop,
+  but by how much depends on the instruction that a term is.]))
+
+#figure(
+  ruled((
+    ("the loop", "whole gap", "from unequal work", "from more warps"),
+    ("minimal, counting instructions", s("unequal-work-more-instructions"), own("instructions-from-unequal-work"), own("instructions-from-more-warps")),
+    ("minimal, integer multiply-adds", s("unequal-work-slower"), own("gap-from-unequal-work"), own("gap-from-more-warps")),
+    ..(
+      ("float", "minimal, float multiply-adds"), ("mixed", "minimal, integer multiply-adds, adds and shifts"),
+      ("running", "the asker's PTX listing"), ("plain", "the asker's source"),
+    ).map(((form, name)) => (name, own(form + "-gap"), own(form + "-gap-from-unequal-work"), own(form + "-fix"))),
+  )),
+  caption: [The gap on 30 SMs as the product of two parts. Unequal work is 4 terms over 3, both with 128 threads. More warps is 128 threads
+    with 3 terms over 32 threads with 12, which is the proposed fix. All rows but the first are ratios of times.],
+) <work-split>
+
+#part[Cause] @work-split splits the gap in two. The answer saw only the unequal work. But four times as many warps also run the loop's own three
+instructions, and in the counts that is the larger part. Whether it costs time depends on the card. Hopper's integer multiplier takes a warp's instruction
+every other cycle, which leaves free slots for the loop. #holds("multiplier-hides-the-loop")[Float multiply-adds leave none. With them the gap is #own("float-gap"), and
+  the proposed fix still leaves #own("float-fix").] We infer that the asker's card, which issued all these instructions at one rate, behaved like the float form.
+
+On the whole card the 32-thread kernel is the slower one. #below(cell("work_equivalence", "models", "work_32x12", "occupancy (%)"), 13)[With 780
   one-warp blocks the occupancy is #model("work_32x12", "occupancy (%)")%, too low to hide the latency of
   arithmetic] (@work_equivalence-models-table). #holds("occupancy-not-needed")[A quarter is enough: capped
   there, a full grid takes #e("occupancy-not-needed") times its uncapped time.]

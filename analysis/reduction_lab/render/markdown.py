@@ -30,24 +30,37 @@ class Quotes:
         self.featured: list[str] = content["featured"]
         self.claims = {k: v for own in self.studies.values() for k, v in own["claims"].items()}
 
-    def effect(self, claim: str, check: int = 0, scaled: bool = False) -> str:
+    def effect(self, claim: str, check: int = 0, scaled: bool = False, gpu: str = "") -> str:
         cards = self.claims.get(claim, {}).get("scaled" if scaled else "on", {})
-        return self._each({gpu: on["checks"][check] for gpu, on in cards.items()})
+        return self._figure({card: on["checks"][check] for card, on in cards.items()}, gpu)
 
-    def number(self, study: str, name: str) -> str:
+    def number(self, study: str, name: str, gpu: str = "") -> str:
         cards = self.studies.get(study, {}).get("numbers", {})
-        return self._each({gpu: own[name] for gpu, own in cards.items()})
+        return self._figure({card: own[name] for card, own in cards.items()}, gpu)
 
-    def _each(self, by_card: dict[str, dict[str, Any]]) -> str:
-        """A figure for each featured card in turn. Otherwise each card is named."""
-        known = {gpu: one["text"] for gpu, one in by_card.items() if one["value"] is not None}
-        if list(known) == self.featured:
-            return " / ".join(known.values())
-        named = (f"{text} ({self.gpus[gpu]['name']})" for gpu, text in known.items())
-        return ", ".join(named) or "not measured"
+    def _figure(self, by_card: dict[str, dict[str, Any]], gpu: str) -> str:
+        """Of that card. Prose asks for none, and gets the first featured card or names another."""
+        known = {card: one["text"] for card, one in by_card.items() if one["value"] is not None}
+        if (wanted := gpu or self.featured[0]) in known:
+            return str(known[wanted])
+        others = (f"{text} ({self.gpus[card]['name']})" for card, text in known.items())
+        return "–" if gpu else next(others, "not measured")
 
-    def cause(self, cause: dict[str, Any]) -> str:
-        """Its words, and any card that does not bear them out."""
+    def reproduction(self, claim: str) -> str:
+        cards = self.claims.get(claim, {}).get("reproduction", {})
+        return str(cards.get(self.featured[0]) or "not measured")
+
+    def graded(self, grade: str = "") -> int:
+        """How many published figures have this grade, or any grade."""
+        grades = [self.reproduction(claim) for claim in self.claims]
+        return grades.count(grade) if grade else len(grades) - grades.count("not measured")
+
+    def question(self, study: str) -> str:
+        return str(self.studies[study]["lesson"]["headline"]["question"])
+
+    def cause(self, study: str) -> str:
+        """The answer to that question, and any card that does not bear it out."""
+        cause = self.studies[study]["lesson"]["headline"]["cause"]
         doubts = [
             f"{'Not so' if state == DIFFERS else 'Not decided'} on {self.gpus[gpu]['name']}."
             for gpu, state in cause["on"].items()
