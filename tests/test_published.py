@@ -111,7 +111,10 @@ def test_no_large_sum_is_further_over_any_floor_than_the_claim_says():
 def test_no_figure_is_left_over(newest):
     drawn = {figure.file(result.name) for result in newest for figure in result.study.figures}
     drawn |= {f"lanes-{kernel}.svg" for kernel in lane_traces.launches()}
-    assert {path.name for path in ROOT.glob("figures/*.svg")} == drawn | {"model.svg", "reproduction.svg"}
+    assert {path.name for path in ROOT.glob("figures/*.svg")} == drawn | {
+        "model.svg",
+        "reproduction.svg",
+    }
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ figures:
     where: {task: dot}
     x: bytes
     relative_to: *cub
-    y_label: speed-up over CUB with a scalar transform
+    y_label: speed-up over scalar CUB
     labels:
       our library: {kernel: tuned}
       CUB with a float4 transform: {kernel: cub_float4}

@@ -38,7 +38,7 @@ claims:
     source: forum-fence
     found_in: The two outputs in the first post.
     published: 2.16
-    label: Fence over second launch, Tegra X2
+    label: Two launches over one, Tegra X2
     observation: true
     source_card: &tegra {name: Tegra X2, sms: 2}
     revised: reduce6 is timed with the sample's memset
@@ -51,7 +51,7 @@ claims:
     source: forum-fence
     found_in: The second post, which does not say which was faster.
     published: 1.2
-    label: Fence over second launch, V100
+    label: Two launches over one, V100
     observation: true
     source_card: {name: Tesla V100, sms: 80}
     revised: a gap in either direction counts, and reduce6 is timed with the sample's memset
@@ -171,7 +171,7 @@ figures:
       - {kernel: reduce6, <<: *published, sms: null}
       - {kernel: reduce6_memset, grid: 512}
       - {kernel: reduce6, grid: 512}
-    <<: &over-fence {relative_to: {kernel: threadfence}, slowdown: true, y_label: time over that of one launch}
+    <<: &over-fence {relative_to: {kernel: threadfence}, slowdown: true, y_label: time over one launch}
     labels:
       2 SMs, with memset: {kernel: reduce6_memset, sms: 2}
       2 SMs, without: {sms: 2}

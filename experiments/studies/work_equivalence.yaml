@@ -255,7 +255,7 @@ figures:
     answered_by: [unequal-work-slower]
     where: {kernel: work_128x4, grid: 780}
     x: sms
-    <<: &over-32 {relative_to: {kernel: work_32x12}, slowdown: true, y_label: time over that of 32 threads}
+    <<: &over-32 {relative_to: {kernel: work_32x12}, slowdown: true, y_label: time over 32 threads}
     labels:
       his counts, integer multiply-adds: {minimal: integer}
       his counts, float multiply-adds: {minimal: float}

@@ -23,12 +23,12 @@ causes:
     holds: [return-needs-locality]
 
 headline:
-  question: May a thread with no work left return before __syncthreads()?
+  question: May a thread with no work left return, while the others go on to a barrier?
   claim: early-return-faster
   ratio: waiting over returning, in the published kernels
   beside: {packed-gain: well-defined kernels}
   cause:
     says: >-
-      A warp whose threads have all returned issues no more instructions, and barriers stop waiting
-      for it. Returning never hung, but we have tested only Hopper GPUs.
+      The gain comes from warps whose threads have all returned, since they issue no more instructions.
+      Barriers do not wait for them. Returning never hung, but we have tested only Hopper GPUs.
     holds: [early-return-no-deadlock, early-return-faster, retired-warps-skip-checks]

@@ -31,7 +31,7 @@ causes:
     holds: [fence-crossover, fence-costs-each-block]
 
 headline:
-  question: Is one launch with __threadfence() twice as fast as two launches?
+  question: Is a reduction in one launch, with a memory fence, twice as fast as one in two launches?
   claim: fence-twice-as-fast
   ratio: two launches and the memset, over one launch
   beside: {gap-without-memset: "without the memset, on 2 SMs"}

@@ -20,7 +20,7 @@ LINE_IN = 0.135
 def canvas_of(
     figure: Figure,
     panels: list[Panel],
-    labels: list[str],
+    labels: dict[str, str],
     scale: list[Point],
     styles: Mapping[str, Style],
     slide: bool,
@@ -42,7 +42,7 @@ def canvas_of(
         canvas = Canvas(figsize=(PHONE_IN, 0.9 + 0.15 * len(labels)), layout="constrained")
     axes = canvas.subplots()
     if figure.stepwise and labels:
-        marks.matrix(axes, figure, panels, labels)
+        marks.matrix(axes, figure, panels, [*labels])
         return canvas
 
     [panel] = panels

@@ -105,7 +105,7 @@ def by_card(results: list[Result], known: Mapping[str, Study], slide: bool) -> I
         # Speed-ups share a scale. Times do not: a slow card would flatten a fast one's.
         scale = [point for panel in every for point in panel.points if figure.relative_to]
         for gpu, panels in parts.items():
-            arguments = (figure, panels, labels_of(every), scale, styles, slide)
+            arguments = (figure, panels, labels_of(figure, every), scale, styles, slide)
             yield Part(file, gpu, functools.partial(card_layout.canvas_of, *arguments))
     for gpu in dict.fromkeys(result.gpu for result in results):
         width = card_layout.SLIDE_IN[0] if slide else card_layout.PHONE_IN

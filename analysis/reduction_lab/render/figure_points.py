@@ -47,8 +47,10 @@ def y_label(figure: Figure) -> str:
     return Y_LABELS.get(figure.y, figure.y.replace("_", " "))
 
 
-def labels_of(panels: list[Panel]) -> list[str]:
-    return list(dict.fromkeys(point.label for panel in panels for point in panel.points))
+def labels_of(figure: Figure, panels: list[Panel]) -> dict[str, str]:
+    """Each label with its kernel. Those that the figure gives come first, in its order."""
+    kernels = {point.label: point.kernel for panel in panels for point in panel.points}
+    return {label: kernels[label] for label in [*figure.labels, *kernels] if label in kernels}
 
 
 def our_panels(figure: Figure, result: Result) -> list[Panel]:

@@ -1,5 +1,6 @@
 """Lines, bars and shaded numbers on one pair of axes. The layouts place the axes."""
 
+import collections
 import math
 import re
 import textwrap
@@ -26,9 +27,13 @@ def x_label(figure: Figure) -> str:
 
 
 def draw(
-    axes: Axes, figure: Figure, panel: Panel, labels: list[str], styles: Mapping[str, Style]
+    axes: Axes, figure: Figure, panel: Panel, labels: dict[str, str], styles: Mapping[str, Style]
 ) -> None:
-    (_lines if figure.x else _bars)(axes, figure, panel, labels, styles)
+    """`labels` has the kernel of each line or bar, in this panel or any other."""
+    if figure.x:
+        _lines(axes, figure, panel, labels, styles)
+    else:
+        _bars(axes, figure, panel, [*labels], styles)
     if not panel.points:
         axes.text(0.5, 0.5, "not measured", ha="center", transform=axes.transAxes)
 
@@ -52,22 +57,23 @@ def _errors(points: list[Point]) -> list[list[float]]:
 
 
 def _lines(
-    axes: Axes, figure: Figure, panel: Panel, labels: list[str], styles: Mapping[str, Style]
+    axes: Axes, figure: Figure, panel: Panel, labels: dict[str, str], styles: Mapping[str, Style]
 ) -> None:
-    for label in labels:
+    # Dashes tell up to three lines of one kernel apart. More need a colour each.
+    crowded = any(count > 3 for count in collections.Counter(labels.values()).values())
+    for place, (label, kernel) in enumerate(labels.items()):
         points = [point for point in panel.points if point.label == label]
         if not points:
             continue
         if not any(isinstance(point.x, str) for point in points):
             points.sort(key=lambda point: point.x)
-        style = styles.get(points[0].kernel, UNKNOWN_STYLE)
-        same_kernel = {point.label for point in panel.points if point.kernel == points[0].kernel}
-        variant = [other for other in labels if other in same_kernel].index(label)
+        style = styles.get(kernel, UNKNOWN_STYLE)
+        variant = [other for other in labels if labels[other] == kernel].index(label)
         if theirs := label.endswith(AS_PUBLISHED):
             style = UNKNOWN_STYLE
             variant = [other for other in labels if other.endswith(AS_PUBLISHED)].index(label)
-        elif figure.x == "kernel":
-            style = Style(COLOURS[labels.index(label) % 8], MARKERS[labels.index(label) % 8])
+        elif figure.x == "kernel" or (crowded and figure.labels):
+            style, variant = Style(COLOURS[place % 8], MARKERS[place % 8]), 0
         axes.errorbar(
             [point.x for point in points],
             [point.y.estimate for point in points],
@@ -94,8 +100,9 @@ def _lines(
         axes.plot(*place, "*", color="black", markerfacecolor="white", markersize=7, mew=0.7)
         left = mark.x > 40
         axes.annotate(
-            said, place, (-6 if left else 6, 0), textcoords="offset points", style="italic",
+            said, place, (-6 if left else 6, 5 * left), textcoords="offset points", style="italic",
             ha="right" if left else "left", va="center", fontsize="small",
+            bbox={"color": "white", "pad": 0, "alpha": 0.8},
         )  # fmt: skip
     if panel.marks:
         axes.margins(y=0.1)
