@@ -41,7 +41,7 @@ def test_without_counters_a_claim_shows_its_timing_and_says_that_it_lacks_its_ca
     verdicts, page = claims_of(machine, printed)
     assert set(verdicts["verdict"]) == {"not measured"}
     assert verdicts["timing_verdict"].dropna().to_dict() == {"faster": "holds"}
-    assert "holds*        faster" in printed and "lacks its cause" in printed
+    assert "holds*         faster" in printed and "lacks its cause" in printed
     assert "it lacks its cause" in page
 
 

@@ -24,7 +24,7 @@ claims:
 def test_a_claim_is_judged_twice_and_an_edit_to_it_is_marked(machine):
     machine.add_study(text=STUDY)
     printed = machine.run("measure", "tiny", "--no-evidence").stdout
-    assert "at the source's scale: holds" in printed and "(published: 1.50)" in printed
+    assert "at the source's scale: holds" in printed and "(published: 1.50, " in printed
     [report] = machine.workspace.glob("results/reports/*")
     [claim] = pd.read_csv(report / "claims.csv").itertuples()
     assert (claim.verdict, claim.scaled_verdict) == ("contradicted", "holds")

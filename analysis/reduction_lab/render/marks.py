@@ -96,11 +96,11 @@ def _lines(
             end = (points[-1].x, points[-1].y.estimate)
             axes.annotate(number(end[1]), end, (4, 0), textcoords="offset points", va="center")
     for mark in panel.marks:
-        place, said = (mark.x, mark.y.estimate), mark.label + AS_PUBLISHED
-        axes.plot(*place, "*", color="black", markerfacecolor="white", markersize=7, mew=0.7)
+        spot, said = (mark.x, mark.y.estimate), mark.label + AS_PUBLISHED
+        axes.plot(*spot, "*", color="black", markerfacecolor="white", markersize=7, mew=0.7)
         left = mark.x > 40
         axes.annotate(
-            said, place, (-6 if left else 6, 5 * left), textcoords="offset points", style="italic",
+            said, spot, (-6 if left else 6, 5 * left), textcoords="offset points", style="italic",
             ha="right" if left else "left", va="center", fontsize="small",
             bbox={"color": "white", "pad": 0, "alpha": 0.8},
         )  # fmt: skip
