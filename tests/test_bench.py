@@ -7,13 +7,14 @@ import pytest
 
 from reduction_lab.core.errors import LabError
 from reduction_lab.study import bench_study, own_files
+from reduction_lab.study.entries.choosing import Launch
 from synthetic import ROOT
 
 SUM = (ROOT / "example/bench/sum.cu").read_text()
 
 
 def table(printed):
-    rows = (re.split(r" {2,}", line) for line in printed.splitlines())
+    rows = (re.split(r" {2,}", line) for line in printed.replace("\n    ", " ").splitlines())
     return {row[0]: row[1:] for row in rows if len(row) > 2}
 
 
@@ -58,18 +59,59 @@ def test_a_file_that_is_wrong_crashes_or_does_not_compile_ends_only_itself(machi
     assert rows["FAULT.cu"][1] == "no time. failed: cudaErrorIllegalAddress"
     assert "SYNTHETIC_BROKEN" in done.stderr and "BROKEN.cu" not in rows
     assert rows["GOOD.cu"][-1].endswith("%") and rows["CUB"][-1].endswith("%")
-    assert [entry["first"].split()[0] for entry in machine.launches()] == ["wrong", "good", "good"]
+    firsts = [entry["first"].split()[0] for entry in machine.launches()]
+    assert [kernel for kernel in firsts if kernel != "cub"] == ["wrong", "good", "good"]
+
+
+def test_a_file_that_is_missing_or_has_no_entry_ends_only_itself(machine):
+    machine.write("good.cu", SUM)
+    machine.write("other.cu", SUM.replace("solve", "launch"))
+    done = machine.run("bench", "absent.cu", "other.cu", "good.cu", status=2)
+    assert "absent.cu: there is no such file" in done.stderr
+    assert "bench other.cu --entry launch" in done.stderr
+    assert table(done.stdout)["good.cu"][-1].endswith("%")
+
+
+def test_the_peers_are_timed_once_and_an_edit_is_always_measured(machine):
+    def timed():
+        return [entry["first"].split()[0] for entry in machine.launches()]
+
+    for _ in range(2):
+        machine.run("bench", machine.write("mine.cu", SUM))
+    assert (timed().count("cub"), timed().count("mine")) == (3, 6)
+
+
+def test_a_speed_beyond_the_memory_and_a_race_get_no_time(machine):
+    fast = machine.run("bench", machine.write("a.cu", SUM), status=2, SYNTHETIC_SLOWDOWN="0.01")
+    assert "this card's memory gives at most" in " ".join(fast.stdout.split())
+    assert not table(fast.stdout)["a.cu"][-1].endswith("%")
+    racy = machine.run("bench", machine.write("b.cu", f"{SUM}// SYNTHETIC_RACE"), status=2)
+    assert "racecheck reports: Race reported" in racy.stdout and "/home/" not in racy.stdout
+
+
+def test_many_files_of_one_name_are_all_timed_within_100_columns(machine):
+    files = [
+        machine.write(f"{k}/a long name of a folder of solutions/sum.cu", SUM) for k in range(32)
+    ]
+    printed = machine.run("bench", *files, "--n", "2^20").stdout
+    assert (
+        sum("sum.cu" in name and row[-1].endswith("%") for name, row in table(printed).items())
+        == 32
+    )
+    assert max(map(len, printed.splitlines())) <= 100
 
 
 def test_a_task_has_its_own_baseline_and_counts_whole_rows(machine):
     file = ROOT / "example/bench/rows.cu"
     options = ("--task", "ROWS", "--length", "3 * 2^18", "--n", "2^20", "2^21")
     printed = machine.run("bench", file, *options, SYNTHETIC_NCU="refused").stdout
-    _, time, _, speed, _ = table(printed)[str(file)]
+    [(_, time, _, speed, _)] = [row for name, row in table(printed).items() if "rows.cu" in name]
     assert float(speed.replace(",", "")) == pytest.approx(
         4 * 3 * 2**19 / float(time) / 1e3, rel=0.01
     )
-    assert "kernels/baselines/cub_rows.cu" in machine.manifest()["studies"]["bench"]["sources"]
+    assert (
+        "kernels/baselines/cub_rows.cu" in machine.manifest()["studies"]["bench_peers"]["sources"]
+    )
     assert "nearest rung" not in printed and "ERR_NVGPUCTRPERM" in printed
 
 
@@ -81,7 +123,11 @@ def test_a_task_has_its_own_baseline_and_counts_whole_rows(machine):
         (["--length", "8"], "--length: it is a size for rows"),
         (["--task", "rows", "--n", "100"], "from 0 to n, which is 100"),
         (["--task", "segments", "--n", "2^31"], "the limit for n"),
-        (["absent.cu"], "absent.cu: there is no such file"),
+        (["--n", "1.000"], "1.000"),
+        (["--block", "256", "--grid", "4"], "are for a __global__ kernel"),
+        (["--entry", "add_up"], "needs --block"),
+        (["--entry", "add_up", "--block", "2048"], "--block: it must be from 1 to 1024"),
+        (["--entry", "solve); abort("], "is not a name"),
     ],
 )
 def test_a_mistake_is_refused_before_anything_is_built(machine, options, message):
@@ -102,11 +148,11 @@ def test_a_file_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.cu", "// solve\nint main() {}", "neither extern"),
+        ("a.cu", "// solve\nint main() {}", "it has no function solve"),
         ("a.py", "import torch\n\ndef solve(:", "line 3"),
         ("a.py", "import torch\n" * 9 + "def solve(): ...\0\n", r"a\.py: source code"),
-        ("a.py", "def reduce(x): ...", "neither solve"),
-        ("a.txt", SUM, "ends in .cu or .py"),
+        ("a.py", "def reduce(x): ...", "does not define solve"),
+        ("a.txt", SUM, "ends in .cu, .cpp or .py"),
         ("a.cu", SUM * 3000, "limit of 1000000 bytes"),
     ],
     ids=range(6),
@@ -122,7 +168,8 @@ def test_no_file_takes_the_place_of_a_peer_or_of_another(workspace):
     (workspace / "b").mkdir()
     for name in names:
         (workspace / name).write_text(SUM)
-    staged = bench_study.stage(workspace / "stage", [workspace / name for name in names * 2])
-    assert len(staged) == len(names)
+    files = [workspace / name for name in names * 2]
+    staged, mistakes = bench_study.stage(workspace / "stage", files, [], Launch())
+    assert len(staged) == len(names) and not mistakes
     assert all(re.fullmatch(r"[a-z]\w*", name, re.ASCII) for name in staged)
     assert not staged.keys() & {"cub", "cub_rows", "tuned_dot", "torch"}

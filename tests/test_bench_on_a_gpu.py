@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import synthetic
+import users_files
+from reduction_lab.study.bench_study import PEERS
 from synthetic import ROOT
 
 EXAMPLES = ROOT / "example/bench"
@@ -26,10 +28,10 @@ def lab(gpu, tmp_path_factory):
 
 
 def bench(lab, *arguments, status=0):
-    """Each row of the table by its first cell, and all that was printed."""
+    """Each row of the table by its file's name, and all that was printed."""
     printed = lab.run("bench", *arguments, status=status).stdout
     print(printed)
-    rows = (re.split(r" {2,}", line) for line in printed.splitlines())
+    rows = (re.split(r" {2,}", line) for line in printed.replace("\n    ", " ").splitlines())
     return {row[0].rpartition("/")[2]: row[2:] for row in rows if len(row) > 2}, printed
 
 
@@ -56,8 +58,8 @@ def test_each_bad_file_loses_only_its_own_time(lab):
     assert timed(rows) - {"PyTorch"} == {*list(files)[:3], "CUB", "our library", "read floor"}
     reasons = {
         "alters.cu": "at n=1: it altered element 0",
-        "tail.cu": r"at n=101: expected -?\d+, got -?\d+",
-        "traps.cu": "at n=257: cudaErrorLaunchFailure",
+        "tail.cu": r"at n=101: expected \S+, got \S+",
+        "traps.cu": "at n=255: cudaErrorLaunchFailure",
         "crashes.cu": "Segmentation fault",
         "hangs.cu": "hung for 30 s",
         "doubles.cu": "its input is f64",
@@ -65,6 +67,43 @@ def test_each_bad_file_loses_only_its_own_time(lab):
     for name, reason in reasons.items():
         assert re.search(reason, rows[name][0]), printed
     assert printed.count("the nearest rung is") == 3
+
+
+@pytest.mark.parametrize("name", users_files.FILES)
+def test_a_users_file_has_the_outcome_on_its_first_line(lab, name):
+    file, is_wrong = users_files.FOLDER / name, name.startswith("wrong/")
+    for package in ("torch", "jax", "numba"):
+        if re.search(rf"import .*{package}", file.read_text()) and not importlib.util.find_spec(
+            package
+        ):
+            pytest.skip(f"needs {package}")
+    rows, printed = bench(lab, file, *users_files.options(name), status=2 * is_wrong)
+    [own] = [
+        row for label, row in rows.items() if label not in {*PEERS.values(), "kernel", "read floor"}
+    ]
+    assert own[-1].endswith("%") != is_wrong and timed(rows) >= {"CUB", "read floor"}
+    if is_wrong:
+        assert re.search("no time. (wrong: .*expected|failed: .*when it is read)", own[0])
+    if name == "honest/ends_on_host.py":
+        assert float(own[0].replace(",", "")) > 5000 and "on the host" in " ".join(printed.split())
+
+
+def test_a_failure_by_rounding_alone_says_so(lab):
+    text = (ROOT / "tests/data/honest_kernels/dot.cu").read_text()
+    atomic = text.replace("sum += left[i] * right[i]", "atomicAdd(output, left[i] * right[i])")
+    rows, _ = bench(lab, lab.write("atomic.cu", atomic), "--task", "dot", status=2)
+    assert "Every exact input passes, so the cause is rounding" in rows["atomic.cu"][0]
+
+
+def test_a_missing_barrier_is_shown_even_if_the_sum_is_right(lab):
+    late = "if (threadIdx.x == 0) output[blockIdx.x] = Out(shared[0]);"
+    unused = "if (threadIdx.x == 64 && shared[0] == 1e30F) output[0] = 0;"
+    text = (ROOT / "tests/data/honest_kernels/sum.cu").read_text().replace(late, late + unused)
+    process = lab.start("bench", lab.write("racy.cu", text))
+    printed = " ".join(process.communicate()[0].split())
+    if "races were not checked" in printed:
+        pytest.skip("compute-sanitizer does not work on this machine")
+    assert process.returncode == 2 and "racecheck reports: Race reported" in printed
 
 
 @needs("torch", "triton", "cupy")

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import sass
+import users_files
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine import cards, toolchain
@@ -80,7 +81,7 @@ def test_another_toolkits_cupti_is_not_taken(built, tmp_path):
 
 
 def test_the_checker_the_samples_input_and_the_shapes(built):
-    assert passed(built, "host_test") >= 7
+    assert passed(built, "host_test") >= 11
 
 
 @pytest.mark.parametrize("program", sorted(LIBRARY_TESTS.keys() - {"flags_test"}))
@@ -144,6 +145,34 @@ def test_bench_with_no_run_gives_errors_at_the_users_lines_or_the_codes_facts(bu
     assert done.returncode == 2 and f'broken.cu({line}): error: identifier "inptu"' in done.stderr
     divides, plain = re.findall(r"(\d+) +(\d+) +(\d+)  add_up", done.stdout)
     assert int(divides[0]) > 4 and divides[1] == "0" and int(divides[2]) > int(plain[2]) == 0
+
+
+def compiled_only(*arguments):
+    command = [sys.executable, "-m", "reduction_lab", "bench", "--compile-only", *arguments]
+    environment = os.environ | {"CUDAFLAGS": "", "CXXFLAGS": ""}
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", [n for n in users_files.FILES if not n.startswith("wrong/")])
+def test_a_users_file_compiles_with_the_options_on_its_first_line(built, name):
+    if "cublas" in name and not any(
+        (f / "cublas_v2.h").exists() for f in setup.toolkit_folders(built)
+    ):
+        pytest.skip("this toolkit has no cuBLAS")
+    done = compiled_only(users_files.FOLDER / name, *users_files.options(name))
+    assert done.returncode == 0, done.stderr
+
+
+def test_compiling_alone_finds_a_wrong_signature_and_a_missing_definition(built, tmp_path):
+    files = {
+        "short.cu": ("void solve(const float* a, float* b) {}", "2 pointer.* and 0 size"),
+        "declared.cu": ("void solve(const float*, float*, int);", "declared but not defined"),
+        "long.py": ("def solve(a, b, c, d): ...", "nothing is left to give its 'd'"),
+    }
+    for name, (text, message) in files.items():
+        (tmp_path / name).write_text(text)
+        done = compiled_only(tmp_path / name)
+        assert done.returncode == 2 and re.search(f"(?s){name}.*{message}", done.stderr)
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,9 @@ import pytest
 
 from reduction_lab.core.errors import LabError
 from reduction_lab.pipeline import publishing
+from reduction_lab.store import run_folders
+from reduction_lab.store.manifest import read_manifest
+from synthetic import STUDY
 
 QUICK = ("measure", "tiny", "--no-evidence", "--fresh")
 
@@ -24,6 +27,31 @@ def edit_manifest(run, change):
     (run / "manifest.json").write_text(json.dumps(manifest))
 
 
+def disturb(run, **conditions):
+    """As `measure` would have recorded it."""
+    manifest = read_manifest(run)
+    record = manifest.studies["tiny"]
+    record.conditions[0] = record.conditions[0].model_copy(update=conditions)
+    run_folders.write_manifest(run, manifest)
+
+
+def test_no_run_is_published_with_the_uuid_of_its_card(measured, workspace):
+    [run] = measured.runs()
+    uuid = "a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0"
+    stored = measured.manifest()["gpu"]["uuid"]
+    assert "a0a0" not in (run / "manifest.json").read_text()
+
+    def as_the_last_release_wrote_it(manifest):
+        manifest["gpu"]["uuid"] = manifest["setup"]["card"] = uuid
+        del manifest["checksum"]
+
+    edit_manifest(run, as_the_last_release_wrote_it)
+    published = publishing.publish(run)
+    assert uuid not in (published / "manifest.json").read_text()
+    assert measured.manifest(published)["gpu"]["uuid"] == stored
+    assert "the cards differ" not in measured.run("compare", run, published).stdout
+
+
 def test_publish_copies_a_run_whole_and_never_overwrites(measured):
     [run] = measured.runs()
     measured.run("publish", "synthetic")
@@ -35,11 +63,11 @@ def test_publish_copies_a_run_whole_and_never_overwrites(measured):
 
 
 def test_a_killed_publish_leaves_nothing_among_the_published(measured):
-    kill = "import os, shutil; shutil.copyfile = lambda *_: os._exit(9)"
+    kill = "import os, shutil; shutil.move = lambda *_: os._exit(9)"
     own = measured.command
     measured.command = [own[0], "-c", f"{kill}; import reduction_lab.__main__"]
     measured.run("publish", "synthetic", status=9)
-    assert not (measured.workspace / "experiments/published").exists()
+    assert not list(measured.workspace.glob("experiments/published/*/*"))
     measured.command = own
     assert contents(Path(measured.run("publish", "synthetic").stdout.strip())) == contents(
         measured.runs()[0]
@@ -66,6 +94,9 @@ def test_a_damaged_published_run_is_a_warning_that_names_it(measured, file):
         (lambda run: edit_manifest(run, lambda m: m["setup"].update(processes=2)), "needs 5"),
         (lambda run: edit_manifest(run, lambda m: m["setup"].update(processes=6)), "lacks a time"),
         (lambda run: edit_manifest(run, lambda m: m["gpu"].update(peak_gb_per_s=99)), "pins"),
+        (lambda run: edit_manifest(run, lambda m: m.update(commit="abc")), "has been edited"),
+        (lambda run: disturb(run, throttle_reasons=["power brake"]), "throttled: power brake"),
+        (lambda run: disturb(run, other_processes=1), "Another process was on the card"),
     ],
 )
 def test_publish_refuses_a_bad_run_and_says_why(measured, workspace, harm, message):
@@ -93,3 +124,14 @@ def test_compare_fails_when_a_case_has_gone_wrong(measured):
     measured.write("kernels/reduce1.cu", "int SYNTHETIC_WRONG;\n")
     measured.run(*QUICK, status=2)
     assert "2 lost" in measured.run("compare", *measured.runs(), status=1).stderr
+
+
+def test_compare_names_what_only_the_old_run_has(measured):
+    measured.add_study("other")
+    measured.run("measure", "other", "--no-evidence")
+    measured.add_study(text=STUDY.replace("[2^20, 2^25]", "[2^25]"))
+    measured.run(*QUICK)
+    done = measured.run("compare", *measured.runs(), status=1)
+    assert "tiny,reduce1 sum i32 n=1048576 block=256 cold,lost" in done.stdout
+    assert "other,every case,not run" in done.stdout
+    assert "2 lost" in done.stderr and "these studies: other" in done.stderr

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import uuid
 
 import pytest
 
@@ -10,6 +11,7 @@ from reduction_lab.core.files import digest
 from reduction_lab.judge import summary
 from reduction_lab.pipeline import publishing, sent_runs
 from reduction_lab.store import load_results
+from reduction_lab.store.manifest import _checksum
 from reduction_lab.study import validation
 
 
@@ -33,6 +35,7 @@ def tiny(manifest):
 def edit(run, change):
     manifest = json.loads((run / "manifest.json").read_text())
     change(manifest)
+    manifest["checksum"] = _checksum(manifest)  # as if `measure` had written it
     (run / "manifest.json").write_text(json.dumps(manifest))
 
 
@@ -65,6 +68,7 @@ def measured_again(run, counters=True):
 
 
 FAULTS = {
+    "holds the card's UUID": edited(lambda m: m["gpu"].update(uuid=str(uuid.UUID(int=7)))),
     "belongs under synthetic/": lambda run: run.parent.rename(run.parents[1] / "my-card"),
     "is not in a card's folder": lambda run: run.rename(run.parents[1] / run.name),
     "only letters, digits": lambda run: run.rename(run.with_name(".my run")),

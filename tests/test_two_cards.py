@@ -59,7 +59,7 @@ def test_the_runs_are_of_the_same_code_on_four_cards():
 
 def test_no_unchanged_case_is_flagged():
     for old, new in PAIRS:
-        assert set(comparing.compare(old, new, THRESHOLD).cases["change"]) == {"none"}
+        assert set(comparing.compare(old, new, THRESHOLD).cases["change"]) - {"not run"} == {"none"}
 
 
 def test_on_one_card_the_same_differences_fail_four_pairs_of_six(tmp_path):
@@ -78,7 +78,7 @@ def test_a_loss_of_a_tenth_is_caught_in_every_pair_and_every_long_case(kernels, 
         slowed = cases["case"].str.split().str[0].isin(kernels)
         long = (cases["old_us"] > 300) & cases["case"].str.endswith("cold")
         assert found.regressed and set(cases["change"][slowed & long]) == {"slower"}
-        assert set(cases["change"][~slowed]) <= {"none"}
+        assert set(cases["change"][~slowed]) <= {"none", "not run"}
 
 
 def test_the_command_says_when_it_has_allowed_for_the_cards(machine):

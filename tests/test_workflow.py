@@ -68,7 +68,7 @@ def test_a_study_depends_on_the_parts_of_the_harness_that_it_uses(machine):
         return {re.sub(r".*/|\..*", "", name) for name in names}
 
     assert stems(untimed - timed) == {"accuracy", "sample_bytes"}
-    clock = {"benchmarks", "timing", "eviction", "hold", "deadline"}
+    clock = {"benchmarks", "timing", "eviction", "hold", "deadline", "size_sweep"}
     assert stems(timed - untimed) == {"reduce1", *clock}
     assert {"experiments/harness/checker.cpp", "kernels/common/launch.cuh"} <= timed & untimed
 

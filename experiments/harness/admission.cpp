@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "harness/checker.hpp"
+#include "harness/foreign.hpp"
 #include "harness/guards.hpp"
 #include "harness/hosted.hpp"
 #include "harness/modes.hpp"
@@ -9,13 +10,23 @@
 #include "harness/share.hpp"
 
 namespace lab {
+namespace {
+
+Plan plan_for(const Case& planned, const Problem& problem) {
+  const Binding& binding = planned.binding;
+  require(binding.refusal.empty(), binding.refusal);
+  if (!binding.result) return make_plan(planned.module, problem);
+  const bool python = std::filesystem::path(planned.module).extension() == ".py";
+  return (python ? plan_in_python : plan_entry)(planned.module, problem, binding);
+}
+
+}  // namespace
 
 std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
   try {
     Problem problem = planned.problem;
     if (planned.sms) outcome.sms = problem.sms = share_of(*planned.sms).sms;
-    const bool python = std::filesystem::path(planned.module).extension() == ".py";
-    Plan plan = (python ? plan_in_python : make_plan)(planned.module, problem);
+    Plan plan = plan_for(planned, problem);
     require(!(plan.synchronises && planned.by_events()),
             "it may synchronise, so only 'traced' and 'sample' can time it");
     require(!(planned.batched() && (plan.destroys_input || plan.foreign)),

@@ -23,12 +23,11 @@ std::optional<Plan> admit(const Case& planned, Capacities& capacities, Outcome& 
   }
   std::optional<Plan> plan = plan_or_skip(planned, outcome);
   if (!plan) return plan;
-  const Capacity needed(planned, *plan);
   Capacities grown = capacities;
+  Capacity& own = grown.at(planned.twin ? 1 : 0);
+  own = own.covering({planned, *plan});
   Capacity both;
   for (const auto part : {&Capacity::input, &Capacity::workspace, &Capacity::output}) {
-    std::size_t& own = grown.at(planned.twin ? 1 : 0).*part;
-    own = std::max(own, needed.*part);
     both.*part = grown[0].*part + grown[1].*part;
   }
   if (!fits_or_skip(both, outcome)) return std::nullopt;
@@ -36,14 +35,39 @@ std::optional<Plan> admit(const Case& planned, Capacities& capacities, Outcome& 
   return plan;
 }
 
+// A kernel that fails at any size gets no time in any of its cases.
+void sweep_kernels(const Job& job, std::vector<std::optional<Plan>>& plans,
+                   std::vector<Outcome>& outcomes) {
+  std::map<std::string, std::size_t> largest;  // of the cases that each module takes
+  for (std::size_t index = 0; index < plans.size(); ++index) {
+    const Case& planned = job.cases[index];
+    const std::optional<Plan>& plan = plans[index];
+    if (!plan || plan->verify || plan->undefined || planned.sweep_time.count() == 0) continue;
+    std::size_t& chosen = largest.try_emplace(planned.module, index).first->second;
+    if (planned.problem.n > job.cases[chosen].problem.n) chosen = index;
+  }
+  for (const auto& [module, chosen] : largest) {
+    const Finding finding = sweep_sizes(job.cases[chosen], job);
+    for (std::size_t index = 0; index < plans.size() && !finding.ok(); ++index) {
+      if (!plans[index] || job.cases[index].module != module) continue;
+      outcomes[index].finding = finding;
+      plans[index].reset();
+    }
+  }
+}
+
 // A wrong sample is not reported through SkipWithError, which some releases of Google Benchmark
 // cannot mix with good repetitions. The outcome says so instead, and all its times are dropped.
 void take_sample(benchmark::State& state, Stopwatch& stopwatch, Trial& trial, Outcome& outcome) {
   while (state.KeepRunning()) {
     state.SetIterationTime(stopwatch.measure(trial));
-    if (Finding finding = trial.verdict(); !finding.ok()) outcome.finding = finding;
+    if (const Finding finding = trial.verdict(); !finding.ok()) {
+      outcome.finding = {finding.status, "in a timed call: " + finding.detail};
+    }
   }
-  if (trial.planned().protocol == Protocol::traced) outcome.launches = stopwatch.traced_launches();
+  if (trial.planned().protocol != Protocol::traced) return;
+  outcome.launches = stopwatch.traced_launches();
+  outcome.host_us.push_back(stopwatch.host_us());
 }
 
 }  // namespace
@@ -57,10 +81,8 @@ std::vector<Outcome> time_cases(const Job& job) {
     const Case& planned = job.cases[index];
     job.watchdog.enter(planned.name, kLoading);
     plans.push_back(admit(planned, capacities, outcomes[index]));
-    if (!plans.back() || !planned.screened) continue;
-    outcomes[index].finding = screen(planned, job);
-    if (!outcomes[index].finding.ok()) plans.back().reset();
   }
+  sweep_kernels(job, plans, outcomes);
 
   Buffers plain = capacities[0].buffers(Placement::guarded, job.seed);
   Buffers twin = capacities[1].buffers(Placement::guarded, ~job.seed);

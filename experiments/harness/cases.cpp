@@ -1,5 +1,6 @@
 #include "harness/cases.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "harness/task.hpp"
@@ -8,6 +9,26 @@ namespace lab {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+Binding binding_from(const Json& entry) {
+  Binding made;
+  entry.at("refusal").get_to(made.refusal);
+  if (!made.refusal.empty()) return made;
+  entry.at("arguments").get_to(made.arguments);
+  made.result = from_name<Dtype>(kDtypeNames, entry.at("result").get<std::string>());
+  entry.at("returns_result").get_to(made.returns_result);
+  entry.at("destroys_input").get_to(made.destroys_input);
+  entry.at("narrow_sizes").get_to(made.narrow_sizes);
+  entry.at("multiple").get_to(made.multiple);
+  made.python = entry.at("python").dump();
+  return made;
+}
+
+Json median(std::vector<double> values) {
+  if (values.empty()) return {};
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
 
 Case case_from(const Json& entry) {
   const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
@@ -38,7 +59,8 @@ Case case_from(const Json& entry) {
   entry.at("length").get_to(made.problem.length);
   made.problem.lengths = text("lengths");
   made.problem = make_task(made.problem)->problem();
-  made.screened = entry.value("screened", false);
+  made.sweep_time = std::chrono::milliseconds(entry.value("sweep_ms", 0));
+  if (entry.contains("binding")) made.binding = binding_from(entry.at("binding"));
   made.protocol = from_name<Protocol>(kProtocolNames, text("protocol"));
   made.pattern = from_name<Pattern>(kPatternNames, text("input"));
   made.sms = count("sms");
@@ -68,6 +90,7 @@ Json entry_of(const Case& planned, const Outcome& outcome) {
           {"undefined", outcome.undefined ? 1 : 0},
           {"note", outcome.note},
           {"result", outcome.result},
+          {"host_us", median(outcome.host_us)},
           {"rms_error", outcome.rms_error ? Json(*outcome.rms_error) : Json()},
           {"repeatable", outcome.repeatable ? Json(*outcome.repeatable ? 1 : 0) : Json()},
           {"racecheck_excuse", outcome.racecheck_excuse}};

@@ -1,6 +1,7 @@
 // The plan that the driver reads, and the outcomes that it writes.
 #pragma once
 
+#include <chrono>
 #include <istream>
 #include <ostream>
 #include <vector>
@@ -23,16 +24,29 @@ enum class Protocol : std::uint8_t {
 inline constexpr std::array<std::string_view, 8> kProtocolNames = {
     "cold", "warm", "back_to_back", "graph", "sample", "traced", "accuracy", "outcome"};
 
+// How to call a user's function. study/signatures.py works it out from the function's signature.
+struct Binding {
+  std::vector<std::string> arguments;  // such as "input", "output" and "n"
+  std::optional<Dtype> result;         // empty for a kernel of our own interface
+  bool returns_result = false;
+  bool destroys_input = false;
+  bool narrow_sizes = false;  // a size is passed in 32 bits
+  std::size_t multiple = 1;   // a kernel that is not told the size takes whole blocks only
+  std::string python;         // JSON for host.py
+  std::string refusal;        // why it cannot be called for this case
+};
+
 struct Case {
   std::string name;
   std::string module;
+  Binding binding;
   Problem problem;
   Protocol protocol = Protocol::cold;
   Pattern pattern = Pattern::random;
   std::optional<unsigned> sms;  // as asked for
   bool evict_by_writing = false;
-  bool twin = false;      // the second of an A/A pair, which gets allocations of its own
-  bool screened = false;  // it must be right at smaller sizes too
+  bool twin = false;  // the second of an A/A pair, which gets allocations of its own
+  std::chrono::milliseconds sweep_time{0};  // for checking other sizes; with none, it is skipped
   int repetitions = 1;
 
   [[nodiscard]] std::size_t input_bytes() const {
@@ -67,6 +81,7 @@ struct Outcome {
   std::string racecheck_excuse;
   std::string note;
   std::string result;
+  std::vector<double> host_us;  // in each traced sample, after the last work on the device
   std::optional<double> rms_error;
   std::optional<bool> repeatable;
 };

@@ -12,7 +12,7 @@ std::size_t summation_depth(std::size_t n, std::size_t threads, std::size_t seri
 }
 
 Finding judge(Dtype result_type, std::uint64_t result_bits, const Reference& reference,
-              std::size_t depth) {
+              std::size_t depth, std::optional<Dtype> rounded_to) {
   const long double result = decode(result_type, result_bits);
   // Decoding drops the high bytes, which is how a narrow integer sum wraps.
   const long double expected =
@@ -20,11 +20,16 @@ Finding judge(Dtype result_type, std::uint64_t result_bits, const Reference& ref
   if (result == expected || (std::isnan(result) && std::isnan(expected))) return {};
 
   std::string detail = "expected " + in_full(expected) + ", got " + in_full(result);
-  if (is_float(result_type) && depth > 0 && std::isfinite(expected)) {
+  if (is_float(result_type) && std::isfinite(expected)) {
     const long double rounding = std::ldexp(1.0L, result_type == Dtype::f64 ? -53 : -24);
     const long double tolerance = static_cast<long double>(depth) * rounding * reference.magnitude;
     if (std::fabs(result - expected) <= tolerance) return {};
-    detail += " (tolerance " + std::to_string(tolerance) + ")";
+    if (rounded_to && result == round_to(*rounded_to, result) &&
+        round_to(*rounded_to, expected - tolerance) <= result &&
+        result <= round_to(*rounded_to, expected + tolerance)) {
+      return {};
+    }
+    if (depth > 0) detail += " (tolerance " + std::to_string(tolerance) + ")";
   }
   return {"wrong", detail};
 }

@@ -32,8 +32,10 @@ Finding attempt(Trial& trial, const Contents& contents, Start start) {
 Finding explained(Trial& trial, Finding finding, const Contents& contents,
                   const std::optional<Contents>& before) {
   if (trial.plan().undefined || trial.plan().verify) return finding;
+  const Problem& problem = trial.planned().problem;
   bool remembers = false;
-  if (before) {
+  // Two inputs of an extreme can have the same answer by chance, unless one is the other changed.
+  if (before && (problem.op == Op::sum || contents.change != 0)) {
     trial.begin(*before);  // which leaves the output as it is
     remembers = trial.verdict().ok();
   }
@@ -43,16 +45,41 @@ Finding explained(Trial& trial, Finding finding, const Contents& contents,
   } else if (remembers) {
     finding.detail +=
         ", which was the answer before the input changed: it seems to remember its result";
+  } else if (problem.op == Op::sum && is_float(problem.dtype) && !sums_exactly(contents.pattern)) {
+    finding.detail +=
+        ". Every exact input passes, so the cause is rounding. Add in a tree or in a wider type, "
+        "so that no float takes a long run of additions";
   }
   return finding;
 }
 
+// Those that show a dropped or repeated element. The needles are first, last and anywhere.
+std::vector<Contents> coverage_inputs(const Trial& trial) {
+  const std::uint64_t seed = trial.seed();
+  if (trial.planned().problem.op == Op::sum) return {trial.contents(Pattern::exact, seed)};
+  return {trial.contents(Pattern::needle, seed), trial.contents(Pattern::needle, seed + 1),
+          trial.contents(Pattern::needle, seed + 2)};
+}
+
 std::vector<Contents> inputs_for(const Trial& trial) {
   if (trial.plan().verify) return {trial.own_contents()};
-  const Pattern exact = trial.planned().problem.op == Op::sum ? Pattern::signs : Pattern::needle;
-  const auto draw = [&](int index) { return trial.contents(exact, trial.seed() + index); };
-  // A dropped block of signs can sum to zero, but hardly under three seeds.
-  return {draw(0), draw(1), draw(2), draw(2).with_change(1), trial.own_contents()};
+  const Problem& problem = trial.planned().problem;
+  std::vector<Contents> inputs = coverage_inputs(trial);
+  inputs.push_back(inputs.back().with_change(1));
+  const auto add = [&](Pattern pattern) {
+    inputs.push_back(trial.contents(pattern, trial.seed() + inputs.size()));
+  };
+  add(Pattern::positive);
+  add(Pattern::negative);
+  if (problem.op != Op::sum) {
+    add(Pattern::ties);  // dense under one seed, and sparse under the next
+    add(Pattern::ties);
+  } else if (is_float(problem.dtype)) {
+    add(Pattern::huge);
+    add(Pattern::tiny);
+  }
+  inputs.push_back(trial.own_contents());
+  return inputs;
 }
 
 }  // namespace
@@ -73,6 +100,13 @@ Finding check_thoroughly(Trial& trial) {
     if (finding.status == "wrong") return explained(trial, finding, contents, before);
     if (!finding.ok()) return finding;
     before = contents;
+  }
+  return {};
+}
+
+Finding check_coverage(Trial& trial) {
+  for (const Contents& contents : coverage_inputs(trial)) {
+    if (Finding finding = attempt(trial, contents, Start::settled); !finding.ok()) return finding;
   }
   return {};
 }

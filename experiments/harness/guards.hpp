@@ -9,4 +9,7 @@ namespace lab {
 // If all is well, the trial is left with the result of the case's own input.
 Finding check_thoroughly(Trial& trial);
 
+// Only that every element counts once. This is quick enough for hundreds of sizes.
+Finding check_coverage(Trial& trial);
+
 }  // namespace lab

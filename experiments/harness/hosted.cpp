@@ -32,25 +32,40 @@ Json ask(Json request, const char* step, const Call& call = {}) {
 
 void set_host(Host host) { the_host = host; }
 
-Plan plan_in_python(const std::string& path, const Problem& problem) {
+Plan plan_in_python(const std::string& path, const Problem& problem, const Binding& binding) {
   require(the_host != nullptr, "a kernel in Python needs the driver to be run by host.py");
-  Plan plan = foreign_plan(problem);
-  const Dtype result = plain_result(problem);
-  const Json request = {{"path", path},
-                        {"task", problem.task},
-                        {"op", kOpNames.at(static_cast<std::size_t>(problem.op))},
-                        {"dtype", name_of(problem.dtype)},
-                        {"result", name_of(result)},
-                        {"n", problem.n},
-                        {"results", problem.results},
-                        {"length", problem.length}};
+  Plan plan = foreign_plan(problem, binding);
+  const Dtype result = binding.result.value_or(problem.dtype);
+  Json request = Json::parse(binding.python);
+  request.update({{"path", path},
+                  {"arguments", binding.arguments},
+                  {"returns_result", binding.returns_result},
+                  {"task", problem.task},
+                  {"op", kOpNames.at(static_cast<std::size_t>(problem.op))},
+                  {"dtype", name_of(problem.dtype)},
+                  {"result", name_of(result)},
+                  {"n", problem.n},
+                  {"results", problem.results},
+                  {"length", problem.length}});
   const Json declared = ask(request, "plan");
-  plan.result = result;
   declared.at("note").get_to(plan.note);
   declared.at("destroys_input").get_to(plan.destroys_input);
   plan.synchronises = !declared.at("on_current_stream").get<bool>();
   plan.run = [request](const Call& call) { ask(request, "run", call); };
-  plan.deliver = [request](const Call& call) { ask(request, "deliver", call); };
+  // The reply has the address, on the host or the device, of each part that the call returned.
+  plan.deliver = [=](const Call& call) {
+    const Json parts = ask(request, "deliver", call);
+    const auto copy = [&](const char* part, void* target, std::size_t bytes) {
+      if (!parts.contains(part)) return;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): Python can give an address only as a number
+      const auto* source = reinterpret_cast<const void*>(parts.at(part).get<std::uintptr_t>());
+      check(cudaDeviceSynchronize());
+      check(cudaMemcpy(target, source, bytes, cudaMemcpyDefault));
+      check(cudaDeviceSynchronize());
+    };
+    copy("output", call.output, problem.results * size_of(result));
+    copy("index", call.index, sizeof(long long));
+  };
   return plan;
 }
 

@@ -1,7 +1,7 @@
 // Kernels in Python. For them the driver is a library inside host.py's process, and calls back.
 #pragma once
 
-#include "harness/kernel.hpp"
+#include "harness/cases.hpp"
 
 namespace lab {
 
@@ -10,7 +10,7 @@ using Host = const char* (*)(const char*);
 
 void set_host(Host host);
 
-Plan plan_in_python(const std::string& path, const Problem& problem);
+Plan plan_in_python(const std::string& path, const Problem& problem, const Binding& binding);
 
 }  // namespace lab
 

@@ -20,21 +20,44 @@ enum class Pattern : std::uint8_t {
   wide,        // positive, over twelve decades
   cancelling,  // the second half all but cancels the first
   nans,        // needle, with NaN first and in one place in eight
+
+  // The rest are for checking. The float sums of the first five are exact: see exact_scale.hpp.
+  exact,     // of both signs, with as many digits as that allows
+  huge,      // the same, near the top of the type's range
+  tiny,      // the same, near the bottom
+  positive,  // for a minimum or maximum, these two are near the ends of the range
+  negative,
+  ties,  // both extremes occur several times
 };
-inline constexpr std::array<std::string_view, 9> kPatternNames = {
-    "random", "signs", "needle", "samples", "zeros", "constant", "wide", "cancelling", "nans"};
+inline constexpr std::array<std::string_view, 15> kPatternNames = {
+    "random", "signs", "needle", "samples", "zeros",    "constant", "wide", "cancelling",
+    "nans",   "exact", "huge",   "tiny",    "positive", "negative", "ties"};
+
+constexpr bool sums_exactly(Pattern pattern) {
+  return pattern == Pattern::signs || pattern >= Pattern::exact;
+}
 
 struct Contents {
   Pattern pattern;
   Dtype dtype;
-  std::size_t n;
+  std::size_t n;  // of both arrays of a dot product, and the gap between them
   std::uint64_t seed;
   int change = 0;  // from 1 to kChanges, a few elements differ from the pattern's
+  Op op = Op::sum;
+  std::size_t first_array = n;  // its elements
+  std::size_t terms = n;        // the most that go into one result
 
-  using Key = std::tuple<Pattern, Dtype, std::size_t, std::uint64_t, int>;
-  [[nodiscard]] Key key() const { return {pattern, dtype, n, seed, change}; }
-  [[nodiscard]] Contents with_change(int other) const { return {pattern, dtype, n, seed, other}; }
+  [[nodiscard]] auto key() const {
+    return std::tuple(pattern, dtype, n, seed, change, op, first_array, terms);
+  }
+  [[nodiscard]] Contents with_change(int other) const {
+    Contents changed = *this;
+    changed.change = other;
+    return changed;
+  }
 };
+
+using ContentsKey = decltype(std::declval<Contents>().key());
 
 inline constexpr int kChanges = 3;
 

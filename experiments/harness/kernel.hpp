@@ -75,10 +75,11 @@ struct Plan {
   bool synchronises = false;         // so it cannot be held, captured or timed with events
   std::string racecheck_excuse;  // why racecheck reports races that are none; they are still shown
   std::string note;              // stored with the case
-  std::function<void(const Call&)> prepare;    // untimed set-up, after the workspace is zeroed
-  std::function<void(const Call&)> deliver;    // untimed: moves the result to the output
-  std::function<Finding(const Call&)> verify;  // for a kernel that is not a reduction
-  std::string task = "whole";                  // a case of any other task is skipped
+  std::function<void(const Call&)> prepare;     // untimed set-up, after the workspace is zeroed
+  std::function<void(const Call&)> deliver;     // untimed: moves the result to the output
+  std::function<void(const Call&)> set_output;  // untimed: gives the output its starting value
+  std::function<Finding(const Call&)> verify;   // for a kernel that is not a reduction
+  std::string task = "whole";                   // a case of any other task is skipped
   bool foreign = false;  // written for no harness: it is never captured, and its output is zeroed
 };
 

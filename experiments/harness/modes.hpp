@@ -36,13 +36,24 @@ struct Capacity {
         workspace(plan.workspace_bytes),
         output(planned.output_bytes()) {}
 
+  [[nodiscard]] Capacity covering(const Capacity& other) const {
+    Capacity both;
+    both.input = std::max(input, other.input);
+    both.workspace = std::max(workspace, other.workspace);
+    both.output = std::max(output, other.output);
+    return both;
+  }
+  bool operator!=(const Capacity& other) const {
+    return input != other.input || workspace != other.workspace || output != other.output;
+  }
+
   [[nodiscard]] Buffers buffers(Placement placement, std::uint64_t seed) const {
     return {input, workspace, placement, seed, output};
   }
 };
 
-// Looks for the smallest size, up to the case's own, at which its kernel is wrong.
-Finding screen(const Case& planned, const Job& job);
+// Checks the case's kernel at many smaller sizes. A failure names the smallest that was found.
+Finding sweep_sizes(const Case& planned, const Job& job);
 
 // The kernel's plan, or nothing where the outcome now says why the case is skipped.
 std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome);

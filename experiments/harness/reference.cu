@@ -107,6 +107,12 @@ long double decode(Dtype dtype, std::uint64_t bits) {
   return decoded;
 }
 
+long double round_to(Dtype dtype, long double value) {
+  const auto single = static_cast<float>(value);
+  return dtype == Dtype::f16 ? __half2float(__float2half(single))
+                             : __bfloat162float(__float2bfloat16(single));
+}
+
 Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n,
                             cudaStream_t stream, const void* factors) {
   static const Memory memory = allocate(kMostThreads * sizeof(Share));

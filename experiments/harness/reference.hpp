@@ -15,6 +15,9 @@ struct Reference {
 // The value of the low bytes of `bits`, read as `dtype`.
 long double decode(Dtype dtype, std::uint64_t bits);
 
+// To the nearest half or bfloat16.
+long double round_to(Dtype dtype, long double value);
+
 // With `factors`, each element is multiplied by its own first.
 Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n,
                             cudaStream_t stream, const void* factors = nullptr);

@@ -9,11 +9,17 @@
 namespace lab {
 
 // Modules stay loaded: plans and the CUDA runtime both point into them.
-inline Plan make_plan(const std::string& module_path, const Problem& problem) {
+template <typename Function>
+Function exported(const std::string& module_path, const char* name) {
   void* module = dlopen(module_path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (module == nullptr) throw std::runtime_error(dlerror());
-  const auto planner = reinterpret_cast<Planner>(dlsym(module, "reduction_lab_plan"));
-  if (planner == nullptr) throw std::runtime_error("its file has no REDUCTION_LAB_KERNEL line");
+  void* function = dlsym(module, name);
+  if (function == nullptr) throw std::runtime_error("its file has no REDUCTION_LAB_KERNEL line");
+  return reinterpret_cast<Function>(function);
+}
+
+inline Plan make_plan(const std::string& module_path, const Problem& problem) {
+  const auto planner = exported<Planner>(module_path, "reduction_lab_plan");
   Plan plan;
   planner(problem, plan);
   require(plan.task == problem.task, "it is not written for this task");

@@ -10,7 +10,8 @@ namespace lab {
 // How far from the reference a float sum may be.
 struct Allowance {
   bool exact = true;
-  std::size_t depth = 0;  // of the summation, if the whole input made one result
+  std::size_t depth = 0;            // of the summation, if the whole input made one result
+  std::optional<Dtype> rounded_to;  // a 16-bit float, to which the finished sum may be rounded
 };
 
 class Task {

@@ -11,8 +11,9 @@ namespace {
 
 constexpr unsigned kShortestHoldUs = 50;
 constexpr unsigned kLongestHoldUs = 200000;
-constexpr unsigned kTracedHoldUs = 1000;    // a launch from Python takes tens of microseconds
-constexpr std::uint64_t kOverlapNs = 2000;  // two streams' stamps need not agree exactly
+constexpr unsigned kTracedHoldUs = 1000;     // a launch from Python takes tens of microseconds
+constexpr std::uint64_t kOverlapNs = 2000;   // two streams' stamps need not agree exactly
+constexpr std::uint64_t kReturnNs = 100000;  // waking from a synchronisation takes less than this
 constexpr int kSampleCalls = 100;
 
 // Fewer calls for large inputs, so that a batch lasts milliseconds.
@@ -43,8 +44,8 @@ Launches launches_among(const std::vector<Activity>& activities) {
 
 double Stopwatch::measure(Trial& trial) {
   eviction_.end_persistence(trial.call().stream);
-  const int change = trial.plan().verify ? 0 : 1 + samples_++ % kChanges;
-  trial.begin(trial.own_contents().with_change(change));
+  const int change = trial.plan().verify ? 0 : 1 + static_cast<int>(random_() % kChanges);
+  trial.begin(trial.timed_contents().with_change(change));
   // An untimed call first, so that a sample does not depend on which case ran before it, and
   // the timed call meets the workspace as a previous call left it.
   trial.run_on_other_values();
@@ -83,12 +84,14 @@ double Stopwatch::with_trace(Trial& trial) {
     return activity.kernel.entry.find(kHoldKernel) != std::string::npos;
   };
   std::vector<Activity> work;
+  std::uint64_t returned = 0;
   for (const bool held : {true, false}) {
     trial.arm();
     evict(trial);
     work = trace([&] {
       if (held) hold_stream(trial.call().stream, kTracedHoldUs);
       trial.run();
+      returned = trace_clock();
     });
     const auto hold = std::find_if(work.begin(), work.end(), is_hold);
     if (hold == work.end()) break;
@@ -101,6 +104,9 @@ double Stopwatch::with_trace(Trial& trial) {
   traced_ = launches_among(work);
   std::uint64_t end = 0;
   for (const Activity& activity : work) end = std::max(end, activity.end);
+  const std::uint64_t on_the_host = returned > end ? returned - end : 0;
+  host_us_ = static_cast<double>(on_the_host) / 1e3;
+  if (on_the_host > kReturnNs) end = returned;
   return static_cast<double>(end - work.front().start) / 1e9;
 }
 
@@ -154,7 +160,7 @@ double Stopwatch::from_a_graph(Trial& trial) {
 double Stopwatch::with_host_clock(Trial& trial) {
   std::chrono::duration<double> total{};
   for (int call = 1; call <= kSampleCalls; ++call) {
-    if (call == kSampleCalls) trial.arm();
+    if (call == kSampleCalls || trial.plan().foreign) trial.arm();
     trial.restore_input();
     check(cudaDeviceSynchronize());
     const auto start = std::chrono::steady_clock::now();

@@ -12,6 +12,8 @@ class Stopwatch {
   double measure(Trial& trial);
   // Of the last sample that was traced.
   [[nodiscard]] const Launches& traced_launches() const { return traced_; }
+  // How long that call stayed on the host after its last work on the device.
+  [[nodiscard]] double host_us() const { return host_us_; }
 
  private:
   void evict(const Trial& trial) const;
@@ -25,7 +27,8 @@ class Stopwatch {
   Eviction eviction_;
   Event start_ = make_event();
   Event stop_ = make_event();
-  int samples_ = 0;
+  std::mt19937 random_;  // no kernel can tell the next change from a count of its calls
+  double host_us_ = 0;
   Launches traced_;
 };
 

@@ -109,6 +109,12 @@ void require_tracing() {
   tracing = true;
 }
 
+std::uint64_t trace_clock() {
+  std::uint64_t now = 0;
+  succeeded(cuptiGetTimestamp(&now));
+  return now;
+}
+
 std::vector<Activity> trace(const std::function<void()>& work) {
   finished();
   work();
@@ -130,6 +136,8 @@ namespace lab {
 void require_tracing() {
   throw Refusal("the protocol 'traced' needs CUPTI, which this CUDA toolkit lacks");
 }
+
+std::uint64_t trace_clock() { return 0; }
 
 std::vector<Activity> trace(const std::function<void()>& /*work*/) { return {}; }
 

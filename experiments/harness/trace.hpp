@@ -14,6 +14,9 @@ struct Activity {
 // A Refusal says why this process cannot trace.
 void require_tracing();
 
+// Now, on the clock of the activities.
+std::uint64_t trace_clock();
+
 // In the order of their starts. The device is idle before and after.
 std::vector<Activity> trace(const std::function<void()>& work);
 

@@ -10,6 +10,28 @@ namespace {
 constexpr int kPoisonByte = 0xdb;
 constexpr std::size_t kThreadsIfUnknown = 1024;
 
+std::string described(const Contents& contents) {
+  switch (contents.pattern) {
+    case Pattern::exact:
+      return "an input whose sum is exact in any order";
+    case Pattern::huge:
+      return "large values whose sum is exact in any order";
+    case Pattern::tiny:
+      return "small values whose sum is exact in any order";
+    case Pattern::positive:
+      return "an input that is all positive";
+    case Pattern::negative:
+      return "an input that is all negative";
+    case Pattern::ties:
+      return "an input with ties";
+    case Pattern::needle:
+      return "an input with one least and one greatest element";
+    default:
+      const auto place = static_cast<std::size_t>(contents.pattern);
+      return "the '" + std::string(kPatternNames.at(place)) + "' input";
+  }
+}
+
 }  // namespace
 
 Trial::Trial(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed)
@@ -26,7 +48,18 @@ Trial::Trial(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed)
 }
 
 Contents Trial::contents(Pattern pattern, std::uint64_t seed) const {
-  return {pattern, planned_.problem.dtype, planned_.problem.input_elements(), seed};
+  const Problem& problem = planned_.problem;
+  const std::size_t longest = std::max(problem.length, problem.longest_segment);
+  return {pattern,    problem.dtype, problem.input_elements(),         seed, 0,
+          problem.op, problem.n,     longest > 0 ? longest : problem.n};
+}
+
+Contents Trial::timed_contents() const {
+  const Problem& problem = planned_.problem;
+  if (planned_.pattern != Pattern::random) return own_contents();
+  if (problem.op == Op::sum) return contents(Pattern::exact, seed_);
+  // Random integers already reach both limits, which leaves no room to plant a new extreme.
+  return is_float(problem.dtype) ? own_contents() : contents(Pattern::needle, seed_);
 }
 
 Call Trial::load(const Contents& contents) {
@@ -53,6 +86,7 @@ void Trial::begin(const Contents& contents) {
 
 void Trial::run_on_other_values() {
   load(contents_.with_change(0));
+  if (plan_.foreign) reset_output();
   check(cudaStreamSynchronize(buffers_.stream()));
   run();
   check(cudaStreamSynchronize(call_.stream));
@@ -66,9 +100,14 @@ void Trial::restore_input() {
 
 void Trial::arm() {
   restore_input();
+  reset_output();
+}
+
+void Trial::reset_output() {
   const std::size_t bytes =
       std::max(planned_.problem.results * size_of(result_type()), Buffers::kLeastOutputBytes);
   check(cudaMemsetAsync(call_.output, plan_.foreign ? 0 : kPoisonByte, bytes, call_.stream));
+  if (plan_.set_output) plan_.set_output(call_);
 }
 
 void Trial::run() {
@@ -87,15 +126,18 @@ Finding Trial::verdict() {
   result_bits_ = read_back<std::uint64_t>(call_.output);
 
   const Problem& problem = planned_.problem;
-  const bool exact = problem.op != Op::sum || contents_.pattern == Pattern::signs;
   const std::size_t threads =
       launches_.count > 0 ? std::size_t{launches_.grid} * launches_.block : kThreadsIfUnknown;
-  Finding finding = task_->judge(
-      judged, result_type(), {exact, summation_depth(problem.n, threads, plan_.serial_additions)});
-  if (!finding.ok()) {
-    const std::string_view pattern = kPatternNames.at(static_cast<std::size_t>(contents_.pattern));
-    finding.detail += " on the '" + std::string(pattern) + "' input";
+  Allowance allowance;
+  allowance.exact = problem.op != Op::sum || sums_exactly(contents_.pattern);
+  allowance.depth = summation_depth(problem.n, threads, plan_.serial_additions);
+  // A user's function may return a half, which then arrives in the wider output.
+  const bool sums_halves = problem.op == Op::sum && size_of(problem.dtype) == 2;
+  if (sums_halves && (plan_.foreign || result_type() == problem.dtype)) {
+    allowance.rounded_to = problem.dtype;
   }
+  Finding finding = task_->judge(judged, result_type(), allowance);
+  if (!finding.ok()) finding.detail += " on " + described(contents_);
   return finding;
 }
 

@@ -20,6 +20,8 @@ class Trial {
   [[nodiscard]] Dtype result_type() const { return plan_.result.value_or(planned_.problem.dtype); }
   [[nodiscard]] Contents contents(Pattern pattern, std::uint64_t seed) const;
   [[nodiscard]] Contents own_contents() const { return contents(planned_.pattern, seed_); }
+  // For a `random` case, an input with one right answer, so that a timed sample needs no tolerance.
+  [[nodiscard]] Contents timed_contents() const;
 
   // Takes over the buffers: loads this input and zeroes the workspace.
   void begin(const Contents& contents);
@@ -39,6 +41,7 @@ class Trial {
   // The call is on the buffers' own stream, and so is the work of loading them.
   Call load(const Contents& contents);
   void move_to_share();
+  void reset_output();
 
   Case planned_;
   Plan plan_;

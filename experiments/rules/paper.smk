@@ -27,7 +27,8 @@ def figures_in(folder):
 def analysed():
     """Whatever can change a table or a figure, and the sources, whose changes the paper notes."""
     files = matching("experiments/published/*/*/**/*", "experiments/studies/*")
-    files += matching("experiments/literature/*", "experiments/harness/*", "kernels/**/*")
+    files += matching("experiments/literature/*", "kernels/**/*", "cmake/*")
+    files += [file for file in matching("experiments/harness/**/*") if "__pycache__" not in file]
     files += matching("paper/cards.txt", "paper/lessons/*", "paper/lanes/*.hpp")
     return files + here(sorted(locations.PACKAGE.glob("*/**/*.py")))
 

@@ -186,8 +186,10 @@ intervals. `./reproduce` measures all studies on the local card, and reports the
 #if edited == () [The kernels have not changed since.] else [
   Kernels in #edited.map(raw).join(", ", last: " and ") have been edited since they were measured, so those figures are of the earlier code.
 ]
+#let unmonitored = data.gpus.keys().filter(gpu => not data.gpus.at(gpu).monitored)
+#if unmonitored != () [Throttling and other processes were not recorded on #the-cards(unmonitored).]
 #if cautions == () [
-  No throttling or other process was seen on a card.
+  #if unmonitored == () [No throttling or other process was seen on a card.]
 ] else [
   The runs carry #cautions.len() warnings, which their reports list in full. #cautions.slice(0, calc.min(3, cautions.len())).join(" ")
 ]

@@ -24,9 +24,9 @@ from the sources' descriptions.
   caption: [The cards measured.#if data.others.len() > 0 [ The text is about these; @other-cards has #data.others.len() more.]],
 ) <cards>
 
-#part[Check, then time] Each case must first be exact on seeded inputs of 1 and −1, which catches one
-dropped element, and must match a wider reference on its own input. The output is poisoned beforehand,
-and every timed sample is checked again. A wrong case gets no time. A time covers a whole reduction:
+#part[Check, then time] Each case must first give the exact answer on seeded inputs whose sum does not depend on
+the order of the additions, which catches one dropped element. It must also match a wider reference on its own input.
+Every timed sample is checked again. A wrong case gets no time. A time covers a whole reduction:
 every launch, and any zeroing that the next call needs.
 
 #part[Protocols] Under _cold_, the default, we evict L2 by reading a buffer several times its size,

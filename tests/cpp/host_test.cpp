@@ -8,6 +8,7 @@
 #include <reduction_lab/detail/shape.hpp>
 
 #include "harness/checker.hpp"
+#include "harness/exact_scale.hpp"
 #include "harness/inputs.hpp"
 
 namespace lab {
@@ -55,6 +56,40 @@ TEST(Checker, NanAndInfinityPassOnlyWhereTheyAreRight) {
   EXPECT_FALSE(judge(Dtype::f32, bits_of(1), {0, INFINITY, INFINITY}, 100).ok());
   EXPECT_TRUE(judge(Dtype::f32, bits_of(INFINITY), {0, INFINITY, INFINITY}, 100).ok());
   EXPECT_TRUE(judge(Dtype::f32, bits_of(NAN), {0, NAN, NAN}, 100).ok());
+}
+
+TEST(Checker, AFinishedSumMayBeRoundedToHalfOnlyWhereThatIsAllowed) {
+  const Reference reference{0, 2049, 2049};
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(2048), reference, 0).ok());
+  EXPECT_TRUE(judge(Dtype::f32, bits_of(2048), reference, 0, Dtype::f16).ok());
+  EXPECT_TRUE(judge(Dtype::f32, bits_of(2049), reference, 0, Dtype::f16).ok());
+  EXPECT_FALSE(judge(Dtype::f32, bits_of(2050), reference, 0, Dtype::f16).ok());
+}
+
+TEST(ExactInput, LeavesEveryPartialSumRoomInAFloat) {
+  constexpr double kRoom = 1 << 24;
+  for (const Dtype dtype : {Dtype::f32, Dtype::f16, Dtype::bf16}) {
+    for (const int factors : {1, 2}) {
+      for (std::size_t n = 1; n < std::size_t{1} << 34; n += n / 2 + 1) {
+        Contents contents{Pattern::exact, dtype, factors * n, 1, 0, Op::sum, n, n};
+        const ExactScale mixed = exact_scale(contents);
+        const double deviation = std::sqrt(n) * std::ldexp(1, factors * mixed.bits);
+        const double changes =
+            16 * kChanges * mixed.changed / mixed.unit * std::ldexp(1, (factors - 1) * mixed.bits);
+        ASSERT_LT(7 * deviation + changes, kRoom) << n;
+
+        contents.pattern = Pattern::positive;
+        const ExactScale positive = exact_scale(contents);
+        const double terms = static_cast<double>(n) / static_cast<double>(positive.one_in);
+        ASSERT_LE(terms * std::ldexp(1, factors * positive.bits), kRoom) << n;
+      }
+    }
+  }
+}
+
+TEST(ExactInput, NeedsMoreDigitsThanANarrowerTypeHas) {
+  EXPECT_GT(exact_scale({Pattern::exact, Dtype::f32, 4099, 1}).bits, 11);
+  EXPECT_GT(exact_scale({Pattern::exact, Dtype::f64, 1 << 30, 1}).bits, 24);
 }
 
 TEST(SampleInput, HasTheKnownSums) {

@@ -36,7 +36,9 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
     measure.epilog = "Options after -- go to Snakemake."
 
     bench = add("bench", "check and time your own reduction beside CUB, PyTorch and the read floor")
-    bench.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a .cu or .py file")
+    bench.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a .cu, .cpp or .py file"
+    )
     bench.add_argument("--task", type=str.lower, choices=TASKS, default="sum")
     bench.add_argument("--dtype", type=str.lower, choices=DTYPE_BYTES, default="f32")
     bench.add_argument("--n", nargs="+", default=["2^25"], help="elements (default 2^25)")
@@ -44,6 +46,17 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
         "--length", type=str.lower,
         help="of a row (default 1024); for segments, uniform (the default), power or giant",
     )  # fmt: skip
+    bench.add_argument(
+        "--entry", action="append", default=[], metavar="NAME",
+        help="the function, class or __global__ kernel to time; it may be repeated",
+    )  # fmt: skip
+    bare = bench.add_argument_group("launching a __global__ kernel")
+    bare.add_argument("--block", metavar="B", help="the threads in a block")
+    bare.add_argument("--per-block", metavar="E", help="launch one block for each E elements")
+    bare.add_argument("--grid", metavar="G", help="launch G blocks, or with --per-block at most G")
+    bare.add_argument(
+        "--partials", action="store_true", help="each block writes one partial result"
+    )
     bench.add_argument("--compile-only", action="store_true", help="needs no GPU")
 
     build = add("build", "compile for the first GPU, or without one for sm_90")

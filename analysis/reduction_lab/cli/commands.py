@@ -110,7 +110,9 @@ def _compare(arguments: Namespace) -> int:
         print(f"# {comparing.ALLOWANCE}")
     print(tables.to_csv(found.cases if arguments.all else found.cases[changes != "none"]), end="")
     counts = ", ".join(f"{(changes == word).sum()} {word}" for word in ("slower", "faster", "lost"))
-    progress(f"Of {len(changes)} cases: {counts}.")
+    progress(f"Of {(changes != 'not run').sum()} cases: {counts}.")
+    if left_out := ", ".join(found.cases[changes == "not run"]["study"]):
+        progress(f"Only the old run has these studies: {left_out}.")
     return int(found.regressed)
 
 

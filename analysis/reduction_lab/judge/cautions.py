@@ -53,13 +53,24 @@ def edited(result: Result) -> tuple[list[str], bool]:
     return kernels, changed != kernels
 
 
-def cautions(result: Result) -> list[str]:
+def disturbances(result: Result) -> Iterator[str]:
     conditions = result.record.conditions
-    said = [*impossible_speeds(result), *wrong_peers(result)]
     if reasons := sorted({reason for seen in conditions for reason in seen.throttle_reasons}):
-        said.append(f"The card was throttled: {', '.join(reasons)}.")
+        yield f"The card was throttled: {', '.join(reasons)}."
     if any(seen.other_processes for seen in conditions):
-        said.append("Another process was on the card.")
+        yield "Another process was on the card."
+
+
+def was_monitored(result: Result) -> bool:
+    """Without NVML, a run has no disturbances because nothing was watching for them."""
+    return all(
+        seen.sm_clock_mhz is not None and seen.other_processes is not None
+        for seen in result.record.conditions
+    )
+
+
+def cautions(result: Result) -> list[str]:
+    said = [*impossible_speeds(result), *wrong_peers(result), *disturbances(result)]
     for case, ratio in twin_ratios(result).items():
         if result.times[case].mean() > NOISE_FROM_US and abs(ratio.estimate - 1) > NOISE_LIMIT:
             said.append(f"The A/A pair differs by {abs(ratio.estimate - 1):.1%} ({case.name}).")

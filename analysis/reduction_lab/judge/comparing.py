@@ -13,6 +13,7 @@ from reduction_lab.store import load_results
 from reduction_lab.store.manifest import read_manifest
 from reduction_lab.store.study_result import Result
 from reduction_lab.study.cases import Case
+from reduction_lab.study.kernel_files import HASH_PREFIX
 
 COLUMNS = ["study", "case", "change", "old_us", "new_us", "ratio", "ci_low", "ci_high"]
 FAILING = ("slower", "lost")
@@ -59,13 +60,21 @@ def compare(old: Path, new: Path, threshold: float) -> Comparison:
     # A study that faulted has no results at all, and must not pass for unchanged.
     unfinished = sorted(before.keys() & manifest.planned.keys() - manifest.studies.keys())
     rows += [{"study": name, "case": "every case", "change": "lost"} for name in unfinished]
+    left_out = sorted(before.keys() - manifest.planned.keys() - manifest.studies.keys())
+    rows += [{"study": name, "case": "every case", "change": "not run"} for name in left_out]
     was, now = _facts(old), _facts(new)
     setup = [
         f"{key}: {was.get(key, 'none')} -> {now.get(key, 'none')}"
         for key in was | now
-        if was.get(key) != now.get(key) and ((key in was and key in now) or "/" not in key)
+        if was.get(key) != now.get(key) and ("/" not in key or _comparable(was, now, key))
     ]
     return Comparison(pd.DataFrame(rows, columns=COLUMNS), setup, two_cards)
+
+
+def _comparable(was: dict[str, Any], now: dict[str, Any], source: str) -> bool:
+    """Whether both runs have that source, hashed in the same way."""
+    kinds = [facts[source].startswith(HASH_PREFIX) for facts in (was, now) if source in facts]
+    return len(kinds) == 2 and kinds[0] == kinds[1]
 
 
 def _allowance(case: Case, time_us: float) -> float:
@@ -78,7 +87,7 @@ def _rows(old: Result, new: Result, threshold: float, two_cards: bool) -> Iterat
         return statistics.ratio_interval(result.times[case]).estimate
 
     for case in old.times:
-        if case not in new.rows:
+        if case.is_twin and case not in new.rows:  # the new run measured another case twice
             continue
         old_us = typical(old, case)
         row = {"study": old.name, "case": case.name, "old_us": old_us}

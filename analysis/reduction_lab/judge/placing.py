@@ -11,10 +11,9 @@ from reduction_lab.study.bench_study import RUNGS
 from reduction_lab.study.cases import Case
 
 
-def nearest_rung(case: Case, result: Result) -> Case | None:
-    rungs = [other for other in result.times if other.kernel in RUNGS and other.n == case.n]
-    own = result.time(case).estimate
-    return min(rungs, key=lambda r: abs(math.log(result.time(r).estimate / own)), default=None)
+def nearest_rung(n: int, time_us: float, peers: Result) -> Case | None:
+    rungs = [case for case in peers.times if case.kernel in RUNGS and case.n == n]
+    return min(rungs, key=lambda r: abs(math.log(peers.time(r).estimate / time_us)), default=None)
 
 
 @functools.cache

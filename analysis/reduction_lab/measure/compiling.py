@@ -19,6 +19,7 @@ from reduction_lab.study import kernel_files
 FLAGS = ("-O3", "-DNDEBUG", "-std=c++17", "-lineinfo")
 # The driver and the modules must share one CUDA runtime, and nothing else.
 LINKING = ("-shared", "-nodlink", "-cudart=shared", "-Xcompiler=-fPIC,-fvisibility=hidden")
+LIBRARIES = ("cublas", "cublasLt", "curand", "cusparse", "cusolver", "cufft", "nvrtc")
 FLAG_VARIABLES = ("CUDAFLAGS", "CXXFLAGS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 GLIBC_REMEDY = "\nWith glibc 2.42 or later, use CUDA 13.2 or later: name its nvcc in CUDACXX."
 
@@ -71,10 +72,23 @@ class Build:
             kernel_files.by_name()[module.kernel],
         ]  # fmt: skip
 
+    @functools.cached_property
+    def _libraries(self) -> list[str]:
+        """The toolkit's own, of which a module keeps only those that it calls."""
+        root = self.toolchain.nvcc.resolve().parents[1]
+        folders = [root / "lib64", root / "lib", *root.glob("targets/*/lib")]
+        options = ["-Xlinker=--no-undefined", "-Xlinker=--as-needed"]
+        for name in LIBRARIES:
+            if folder := next((f for f in folders if (f / f"lib{name}.so").exists()), None):
+                options += [f"-L{folder}", f"-Xlinker=-rpath={folder}", f"-l{name}"]
+        if stubs := [f / "stubs" for f in folders if (f / "stubs/libcuda.so").exists()]:
+            options += [f"-L{stubs[0]}", "-lcuda"]
+        return list(dict.fromkeys(options))
+
     def compile(self, module: Module, target: Path | None = None) -> str:
         target = target or self.module(module.name)
         target.parent.mkdir(parents=True, exist_ok=True)
-        return _run(*self.nvcc(module), *LINKING, "-o", target)
+        return _run(*self.nvcc(module), *LINKING, *self._libraries, "-o", target)
 
     def make(self, target: str, cores: int, *options: str) -> str:
         """One of CMake's targets."""
@@ -93,5 +107,9 @@ def _run(*command: str | Path) -> str:
         noise = re.compile(r"\[\d+/\d+\]|-- |ninja: |FAILED: |.* -o \S+\.o\b")
         said = [line for line in done.stdout.splitlines() if not noise.match(line)]
         remedy = GLIBC_REMEDY if re.search(r"mathcalls\.h.*error", done.stdout) else ""
+        if missing := re.search(
+            r"undefined (?:reference to|hidden symbol|symbol:?) .(.*)'", done.stdout
+        ):
+            remedy += f"\n{missing[1]} is declared but not defined."
         raise LabError("The build failed:\n" + "\n".join(said[:80]).strip() + remedy)
     return done.stdout

@@ -14,7 +14,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import digest, write_atomically
 from reduction_lab.measure import python_host
-from reduction_lab.measure.compiling import Build
+from reduction_lab.measure.compiling import FLAG_VARIABLES, Build
 from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.measure.setup import toolkit_folders
 from reduction_lab.study import kernel_files
@@ -26,8 +26,10 @@ NO_HEADERS = (".cu", ".py", ".pyc")
 ONLY_FOR: dict[str, Callable[[Case], bool]] = {
     "accuracy": lambda case: case.protocol == "accuracy",
     "sample_bytes": lambda case: case.axes["input"] == "samples",
-    **dict.fromkeys(["benchmarks", "timing", "eviction", "hold"], lambda case: case.timed),
-    **dict.fromkeys(["trace", "screening"], lambda case: case.protocol == "traced"),
+    **dict.fromkeys(
+        ["benchmarks", "timing", "eviction", "hold", "size_sweep"], lambda case: case.timed
+    ),
+    **dict.fromkeys(["trace", "partials"], lambda case: case.protocol == "traced"),
     **dict.fromkeys(["segmented", "rows", "segments"], lambda c: c.task in ("rows", "segments")),
     "arg": lambda case: case.task in ("argmin", "argmax"),
     "dot": lambda case: case.task == "dot",
@@ -73,8 +75,8 @@ def _harness_units(build: Build) -> list[list[Path]]:
 def _of_module(build: Build, module: Module) -> list[Path]:
     """nvcc's dependency file is kept until a file in it changes, or a new header may hide one."""
     if module.python:
-        return [build.module(module.name), python_host.SCRIPT]
-    command = [*build.nvcc(module), "-MM"]
+        return [build.module(module.name), *python_host.SOURCES]
+    command = [*(_as_own_headers(str(word)) for word in build.nvcc(module)), "-MM"]
     headers = (p for root in locations.roots() for p in root.glob("kernels/**/*.*"))
     context = digest(
         str([command, sorted(path for path in headers if path.suffix not in NO_HEADERS)])
@@ -84,7 +86,11 @@ def _of_module(build: Build, module: Module) -> list[Path]:
         stamp, _, rule = kept.read_text().partition("\n")
         if stamp == f"# {context} {contents(files := _own(build, rule))}":
             return files
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    flags = {name: _as_own_headers(os.environ[name]) for name in FLAG_VARIABLES & os.environ.keys()}
+    environment = os.environ | flags
+    done = subprocess.run(
+        command, env=environment, capture_output=True, text=True, errors="replace"
+    )
     if refusal := re.search(r"nvcc fatal.*|.*unrecognized command.*", done.stderr):
         raise LabError(f"{module.kernel} with flags '{' '.join(module.options)}': {refusal[0]}")
     if done.returncode:  # its own job will fail, and show why
@@ -92,6 +98,11 @@ def _of_module(build: Build, module: Module) -> list[Path]:
     files = _own(build, done.stdout)
     write_atomically(kept, f"# {context} {contents(files)}\n{done.stdout}")
     return files
+
+
+def _as_own_headers(flags: str) -> str:
+    """With -MM, a compiler leaves out the headers that it finds through -isystem."""
+    return re.sub(r"(?<!\S)(-isystem|--system-include)=?", "-I", flags)
 
 
 def _own(build: Build, rule: str) -> list[Path]:
@@ -112,4 +123,7 @@ def fingerprint(build: Build, plan: StudyPlan) -> tuple[str, dict[str, str]]:
     files = [
         (locations.shown(file), kernel_files.code_hash(file)) for file in of_study(build, plan)
     ]
-    return digest(json.dumps([plan.entries(), files])), dict(files)
+    # These hold paths, so a run cannot record them, but they can change a time.
+    hosted = [build.module(module.name) for module in plan.modules() if module.python]
+    surroundings = [build.flags, *map(python_host.imports_of, hosted)]
+    return digest(json.dumps([plan.entries(), files, surroundings])), dict(files)

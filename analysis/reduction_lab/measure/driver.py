@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reduction_lab.core.device import Device
-from reduction_lab.measure import python_host
+from reduction_lab.measure import bindings, python_host
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import Entry
 
@@ -59,8 +59,8 @@ class Driver:
             plan, outcomes, benchmarks, log = (
                 Path(scratch, name) for name in ("plan", "outcomes", "out.json", "log")
             )
-            located = [case | {"module": str(self.build.module(case["module"]))} for case in cases]
-            plan.write_text(json.dumps(located))
+            modules = {name: self.build.module(name) for name in {c["module"] for c in cases}}
+            plan.write_text(json.dumps(bindings.located([*cases], modules)))
             command: list[str | Path] = [*tool, self.build.driver]
             if any(case["module"].endswith(".py") for case in cases):
                 command[-1:] = python_host.program(), python_host.SCRIPT, self.build.hosted_driver

@@ -11,8 +11,8 @@ from reduction_lab.core import expressions
 from reduction_lab.core.device import Device
 from reduction_lab.core.files import digest
 from reduction_lab.store.manifest import BENCH, QUICK
-from reduction_lab.study import kernel_files, pairing, quick, shapes, tasks
-from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups, listed
+from reduction_lab.study import bench_study, kernel_files, pairing, quick, shapes, tasks
+from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups
 from reduction_lab.study.quantities import BATCHED_PROTOCOLS, COUNTERS
 from reduction_lab.study.schema import Study
 
@@ -73,7 +73,9 @@ class StudyPlan:
     @property
     def untried(self) -> list[str]:
         """The kernels that a user has brought to `bench`."""
-        return listed(self.study.cases[0].kernel or []) if self.scope == BENCH else []
+        if (self.scope, self.name) != (BENCH, bench_study.NAME):
+            return []
+        return [*{case.kernel: None for case in self.cases if case.kernel != bench_study.FLOOR}]
 
     @functools.cached_property
     def _knobs(self) -> tuple[set[str], set[str]]:

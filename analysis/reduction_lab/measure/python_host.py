@@ -1,14 +1,18 @@
 """The user's own Python, which has the frameworks that a kernel in Python needs."""
 
+import functools
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine.toolchain import on_path
 
-SCRIPT = locations.PROJECT / "experiments/harness/host.py"
+FOLDER = locations.PROJECT / "experiments/harness/python"
+SCRIPT = FOLDER / "host.py"
+SOURCES = [SCRIPT, FOLDER / "frameworks.py"]
 VARIABLE = "REDUCTION_LAB_PYTHON"
 
 
@@ -24,6 +28,14 @@ def environment() -> dict[str, str]:
     paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     theirs = (path for path in paths if path != str(locations.PACKAGE.parent))
     return os.environ | {"PYTHONPATH": os.pathsep.join(theirs)}
+
+
+@functools.cache
+def imports_of(kernel: Path) -> str:
+    """Changes when the interpreter does, or anything that the file imports."""
+    command = [program(), "-c", (FOLDER / "imports.py").read_text(), str(kernel.resolve())]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    return f"{on_path(program())}\n{done.stdout}"
 
 
 def has(package: str) -> bool:

@@ -17,7 +17,14 @@ from reduction_lab.measure import dependencies
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import StudyPlan
 from reduction_lab.store import run_folders
-from reduction_lab.store.manifest import Manifest, Setup, StudyRecord, provenance, read_manifest
+from reduction_lab.store.manifest import (
+    Manifest,
+    Setup,
+    StudyRecord,
+    provenance,
+    read_manifest,
+    was_edited,
+)
 from reduction_lab.study import validation
 
 RECORD = "record.json"
@@ -55,7 +62,10 @@ class CardWork:
         dates = {}
         for run in run_folders.own_runs():
             with contextlib.suppress(LabError):
-                if run.parent == self._home and (found := read_manifest(run)).setup == self.setup:
+                ours = (
+                    run.parent == self._home and (found := read_manifest(run)).setup == self.setup
+                )
+                if ours and not was_edited(run):  # writing to it again would hide the edit
                     dates[found.date] = run
         return dates[max(dates)] if dates else None
 
@@ -71,6 +81,20 @@ class CardWork:
                 fingerprint if StudyRecord.model_validate_json(record).date == stored.date else ""
             )
         return ""
+
+    def repair(self) -> None:
+        """Puts back any file of the run that is damaged, from the working file that it was."""
+        for name, record in read_manifest(self.run).studies.items():
+            for file, stored in record.files.items():
+                try:
+                    run_folders.read_bytes(self.run, name, record, file)
+                except LabError as damage:
+                    copies = self.folder(name, self._kept[name]).rglob(file)
+                    original = next((c for c in copies if digest(c.read_bytes()) == stored), None)
+                    if not original:
+                        raise LabError(f"{damage} Measure again with --fresh.") from None
+                    run_folders.store(self.run, name, original)
+                    progress(f"warning: {damage} It has been restored from the working files.")
 
     @functools.cached_property
     def manifest(self) -> Manifest:

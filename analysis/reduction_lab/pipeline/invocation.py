@@ -119,6 +119,8 @@ class Invocation:
             return cards
 
     def _resume(self, card: CardWork) -> None:
+        if card.continues:
+            card.repair()
         if card.continues and self.request.scope != BENCH:
             label = run_folders.label(card.run)
             progress(f"Continuing {label}. To measure everything again, add --fresh.")

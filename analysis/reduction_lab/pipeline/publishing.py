@@ -11,7 +11,7 @@ from reduction_lab.judge import cautions
 from reduction_lab.measure import tabulating
 from reduction_lab.measure.evidence import sanitizer
 from reduction_lab.store import load_results, run_folders
-from reduction_lab.store.manifest import MANIFEST, Manifest, read_manifest
+from reduction_lab.store.manifest import MANIFEST, Manifest, read_manifest, was_edited
 from reduction_lab.store.study_result import Result
 
 MOST_BYTES = 3_000_000
@@ -20,6 +20,8 @@ LEAST_PROCESSES = 5
 
 def objections(run: Path) -> Iterator[str]:
     manifest = read_manifest(run)
+    if was_edited(run):
+        yield f"its {MANIFEST} has been edited since `measure` wrote it"
     if unfinished := sorted(manifest.planned.keys() - manifest.studies.keys()):
         yield f"it is incomplete: `reproduce measure` has yet to finish {', '.join(unfinished)}"
     elif not manifest.studies:
@@ -38,6 +40,8 @@ def objections(run: Path) -> Iterator[str]:
 
 def _faults(result: Result, processes: int) -> Iterator[str]:
     yield from cautions.impossible_speeds(result)
+    for disturbance in cautions.disturbances(result):
+        yield f"{result.name}: {disturbance} Measure it again with --fresh."
     for case, row in result.rows.items():
         if row["status"] == "ok" and case.timed:
             times = result.times.get(case)
@@ -70,7 +74,7 @@ def publish(run: Path) -> Path:
         # Made whole outside the tracked tree, so that a kill leaves nothing in it.
         shutil.rmtree(staged, ignore_errors=True)
         run_folders.copy_studies(run, staged, manifest.studies.items())
-        shutil.copyfile(run / MANIFEST, staged / MANIFEST)
+        run_folders.write_manifest(staged, manifest)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(staged, target)
     return target

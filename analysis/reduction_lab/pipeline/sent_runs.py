@@ -91,6 +91,8 @@ def _private(run: Path, manifest: Manifest) -> Iterator[str]:
     content = json.loads((run / MANIFEST).read_bytes())
     for key in _unknown_keys(content, manifest.model_dump(mode="json")):
         yield f"{MANIFEST} has the key '{key}', which `measure` does not write: remove it"
+    if content["gpu"]["uuid"] != manifest.gpu.uuid:
+        yield f"{MANIFEST} holds the card's UUID: let `publish` copy the run"
     # Without JSON's escapes, behind which a path at the start of a line would hide.
     texts = {MANIFEST: json.dumps(content).replace("\\n", "\n")} | {
         f"{study}/{file}": run_folders.open_text(run, study, manifest.studies[study], file).read()

@@ -14,7 +14,7 @@ import pandas as pd
 from reduction_lab.core import tables
 from reduction_lab.core.errors import LabError, progress
 from reduction_lab.core.files import write_atomically
-from reduction_lab.measure import tabulating, timing
+from reduction_lab.measure import tabulating, timing, user_kernels
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.evidence import code, counters, sanitizer
 from reduction_lab.measure.evidence.stage import Unavailable
@@ -22,10 +22,11 @@ from reduction_lab.measure.planning import StudyPlan
 from reduction_lab.pipeline.card_work import CardWork
 from reduction_lab.store import run_folders
 from reduction_lab.store.load_results import TEXT
-from reduction_lab.store.manifest import StudyRecord, provenance
+from reduction_lab.store.manifest import BENCH, StudyRecord, provenance
 from reduction_lab.study import kernel_files, study_files
 
 STAGES = {"code": code.collect, "counters": counters.collect, "sanitizer": sanitizer.collect}
+SWEEP_MS = 100  # for each kernel, after the sizes that are always tried
 _MANIFESTS = threading.Lock()
 
 
@@ -42,17 +43,16 @@ class StudyJobs:
 
     def time(self, cases: str, output: str, index: int) -> None:
         step = f"process {index + 1} of {self.card.setup.processes}"
-        planned, isolate = _json(cases), bool(self.plan.untried)
-        if isolate:  # sizes are screened once, and a kernel that has failed is not tried again
-            earlier = map(str, Path(output).parent.glob("process-*.json"))
-            outcomes = (outcome for file in earlier for outcome in _json(file)["outcomes"])
-            seen = {outcome["case"] for outcome in outcomes if outcome["status"] != "ok"}
-            planned = [
-                case | {"screened": index == 0 and case["kernel"] in self.plan.untried}
-                for case in planned
-                if case["case"] not in seen
-            ]
-        self._measure(step, output, lambda d: timing.time_cases(d, planned, index, isolate))
+        planned = _json(cases)
+        if self.plan.untried:
+            earlier = [_json(str(file)) for file in Path(output).parent.glob("process-*.json")]
+            self._measure(
+                step, output, lambda d: user_kernels.time(d, self.plan, planned, index, earlier)
+            )
+            return
+        if index == 0 and self.plan.scope != BENCH:
+            planned = [case | {"sweep_ms": SWEEP_MS} for case in planned]
+        self._measure(step, output, lambda d: timing.time_cases(d, planned, index))
 
     def check(self, cases: str, output: str) -> None:
         self._measure("untimed cases", output, lambda d: timing.check_cases(d, _json(cases)))
@@ -131,7 +131,7 @@ class StudyJobs:
             manifest.studies[name] = own
             run_folders.write_manifest(run, manifest)
         cases = tables.read_csv(run / name / run_folders.CASES, TEXT)
-        if not self.plan.untried:  # `bench` says so in its table
+        if self.plan.scope != BENCH:  # `bench` says so in its table
             tabulating.require_right(cases)
         if gaps and "sanitizer.csv" in own.files:
             findings = tables.read_csv(run / name / "sanitizer.csv", TEXT)

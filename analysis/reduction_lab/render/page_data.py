@@ -164,6 +164,7 @@ def _card(results: list[Result]) -> Data:
         "sanitizer": _sanitizer(results),
         "literature": _literature(results),
         "cautions": [f"{r.name}: {said}" for r in results for said in cautions.cautions(r)],
+        "monitored": all(map(cautions.was_monitored, results)),
         "edited": {name: kernels for name, (kernels, _) in edits.items() if kernels},
         "harness_edited": any(harness for _, harness in edits.values()),
     }

@@ -20,7 +20,7 @@ from reduction_lab.study.schema import Study
 
 TEXT = (
     "case", "variant", "status", "detail", "entry", "note", "result", "racecheck_excuse",
-    "first_finding",
+    "first_finding", "racecheck_warning",
 )  # fmt: skip
 
 

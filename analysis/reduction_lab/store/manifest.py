@@ -3,20 +3,30 @@
 import datetime
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
+from typing import Annotated, Any
 
 import pydantic
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from reduction_lab.core import locations
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
+from reduction_lab.core.files import digest
 from reduction_lab.machine.telemetry import Conditions
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 QUICK, BENCH = "quick", "bench"
+
+
+def _without_uuid(card: str) -> str:
+    """A digest still tells two cards apart, but does not name either."""
+    return (
+        digest(card) if re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", card) else card
+    )
 
 
 class Provenance(BaseModel):
@@ -40,8 +50,8 @@ class StudyRecord(Provenance):
 class Setup(BaseModel):
     """Measurements are never mixed across a difference in any of these."""
 
-    card: str
-    """The card's UUID, or on a cluster the model asked for."""
+    card: Annotated[str, AfterValidator(_without_uuid)]
+    """A digest of the card's UUID, or on a cluster the model asked for."""
     driver: str
     toolkit: str
     host_compiler: str = ""
@@ -61,6 +71,26 @@ class Manifest(Provenance):
     planned: dict[str, str] = {}
     """Study: fingerprint of its cases and sources."""
     studies: dict[str, StudyRecord] = {}
+    checksum: str = ""
+    """Of all the other keys. Runs of the first two releases have none."""
+
+    @pydantic.field_validator("gpu")
+    @classmethod
+    def _anonymous(cls, gpu: Device) -> Device:
+        return gpu.model_copy(update={"uuid": _without_uuid(gpu.uuid)})
+
+    def as_json(self) -> str:
+        self.checksum = _checksum(self.model_dump(mode="json"))
+        return self.model_dump_json(indent=1) + "\n"
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return digest(json.dumps(content | {"checksum": ""}, sort_keys=True))
+
+
+def was_edited(run: Path) -> bool:
+    content = json.loads((run / MANIFEST).read_bytes())
+    return "checksum" in content and content["checksum"] != _checksum(content)
 
 
 def read_manifest(run: Path) -> Manifest:

@@ -62,7 +62,7 @@ def find_all(name: str) -> list[Path]:
 def write_manifest(run: Path, manifest: Manifest) -> None:
     measured = {k: v for record in manifest.studies.values() for k, v in record.sources.items()}
     manifest.source_hash = digest(json.dumps(measured, sort_keys=True))
-    write_atomically(run / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+    write_atomically(run / MANIFEST, manifest.as_json())
 
 
 def store(run: Path, study: str, file: Path) -> dict[str, str]:

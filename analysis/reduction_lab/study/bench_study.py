@@ -1,19 +1,32 @@
-"""The study that `bench` measures: the user's files beside the peers."""
+"""The two studies that `bench` measures: the user's files, and the peers.
+
+The peers have a study of their own, so that their times can be kept while the user edits.
+"""
 
 import dataclasses
+import itertools
 import keyword
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import write_atomically
 from reduction_lab.study import kernel_files, own_files, study_files, tasks
+from reduction_lab.study.entries.choosing import Launch
 from reduction_lab.study.schema import Study
 
-NAME = "bench"
+NAME, PEER_STUDY = "bench", "bench_peers"
 FLOOR = "read_floor"
-PEERS = {"cub": "CUB", "tuned": "our library", "torch": "PyTorch", FLOOR: "read floor"}
+PEERS = {
+    "cub": "CUB",
+    "cub_float4": "CUB, float4 loads",
+    "cub_reduce_by_key": "CUB, ReduceByKey",
+    "tuned": "our library",
+    "torch": "PyTorch",
+}
+OTHER_CUB_CALLS = {"dot": "cub_float4", "segments": "cub_reduce_by_key"}  # for f32
 RUNGS = [f"reduce{step}" for step in range(10)]
 FIRST_FILLING_RUNG = 6
 
@@ -27,69 +40,125 @@ class Setting:
     """A row's, or how the segments' are drawn."""
 
 
-def stage(folder: Path, files: Iterable[Path]) -> dict[str, Path]:
-    """Makes each file a kernel in `folder`, which holds no others. Gives them by name."""
-    known = {n: p for n, p in kernel_files.by_name().items() if not p.is_relative_to(folder)}
-    named: dict[str, Path] = {}
+@dataclasses.dataclass(frozen=True)
+class UserKernel:
+    file: Path
+    entry: str | None = None
+    launch: Launch | None = None
+    """Only for a bare kernel."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.entry}" if self.entry else str(self.file)
+
+
+def stage(
+    folder: Path, files: Sequence[Path], entries: Sequence[str], launch: Launch
+) -> tuple[dict[str, UserKernel], list[LabError]]:
+    """Makes each entry point a kernel in `folder`, which holds no others.
+
+    Gives the kernels by name, and the mistakes that kept any file or entry point out.
+    """
+    known = {n for n, p in kernel_files.by_name().items() if not p.is_relative_to(folder)}
+    texts, mistakes = _entry_points(files, entries, launch)
+    named: dict[str, UserKernel] = {}
     made = set()
-    for file in {file.resolve(): file for file in files}.values():
-        text = own_files.as_kernel(file, keep_lines=True)
-        name = _free_name(file.stem, {*known, *named})
-        named[name] = file
-        made.add(copy := folder / "kernels" / f"{name}{file.suffix.lower()}")
-        if own_files.is_python(file):  # in place, for what it imports or opens beside itself
+    for kernel, text in texts.items():
+        stem = "_".join(filter(None, [kernel.file.stem, kernel.entry]))
+        name = _free_name(stem, {*known, *named})
+        named[name] = kernel
+        made.add(copy := folder / "kernels" / f"{name}{own_files.kernel_suffix(kernel.file)}")
+        if own_files.is_python(kernel.file):  # in place, for what it imports or opens beside itself
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.unlink(missing_ok=True)
-            copy.symlink_to(file.resolve())
+            copy.symlink_to(kernel.file.resolve())
         elif not copy.exists() or copy.read_bytes() != text.encode():
             write_atomically(copy, text)
     for earlier in {*folder.glob("kernels/*.*")} - made:
         earlier.unlink()
-    return named
+    return named, mistakes
+
+
+def _entry_points(
+    files: Sequence[Path], entries: Sequence[str], launch: Launch
+) -> tuple[dict[UserKernel, str], list[LabError]]:
+    """Each file is timed with those of the entries that it has, or else with its usual one."""
+    texts: dict[UserKernel, str] = {}
+    mistakes: list[LabError] = []
+    unused = dict.fromkeys(entries, LabError())
+    for file in {file.resolve(): file for file in files}.values():
+        had, own_mistakes = len(texts), []
+        for entry in [*entries, None]:
+            if entry is None and (len(texts) > had or (entries and len(files) == 1)):
+                break
+            try:
+                text = own_files.as_kernel(file, entry, launch, keep_lines=True)
+            except LabError as mistake:
+                own_mistakes.append(mistake)
+                if entry in unused:
+                    unused[entry] = mistake
+                continue
+            is_bare = "REDUCTION_LAB_BARE_KERNEL" in text
+            texts[UserKernel(file, entry, launch if is_bare else None)] = text
+            unused.pop(entry or "", None)
+        mistakes += own_mistakes[:1] if len(texts) == had else []
+    return texts, [*{str(mistake): mistake for mistake in [*mistakes, *unused.values()]}.values()]
 
 
 def _free_name(stem: str, taken: Container[str]) -> str:
     name = re.sub(r"[^a-z0-9]+", "_", stem.lower()).strip("_")[:40]
     # An ending such as _rows would make it stand for another kernel.
-    stands_in = any(name.endswith(f"_{kind}") for kind, _ in tasks.TASKS.values())
-    name += "_file" * (stands_in and name.rpartition("_")[0] in taken)
-    while name in taken or not name[:1].isalpha() or keyword.iskeyword(name):
+    if any(name.endswith(f"_{kind}") for kind, _ in tasks.TASKS.values()):
+        name += "_file"
+    if not name[:1].isalpha() or keyword.iskeyword(name):
         name = f"my_{name}"
-    return name
+    numbered = (f"{name}_{number}" for number in itertools.count(2))
+    return next(free for free in itertools.chain([name], numbered) if free not in taken)
 
 
-def write(folder: Path, own: list[str], setting: Setting, torch: bool, newest_cub: bool) -> None:
-    """The first group of cases is the user's."""
+def write(
+    folder: Path, own: Mapping[str, UserKernel], setting: Setting, torch: bool, newest_cub: bool
+) -> None:
     task, dtype = setting.task, setting.dtype
     one_type = {"defines": {"ONLY_TYPES": f"Only{'Signed' * (dtype == 'i32')}{dtype.title()}"}}
+    groups: list[dict[str, Any]] = []
+    for name, kernel in own.items():
+        names_its_entry = kernel.entry and own_files.is_python(kernel.file)
+        params = {"entry": kernel.entry} if names_its_entry else {}
+        groups.append({"kernel": name, "counters": True, "params": params})
+    groups.append({"kernel": FLOOR, **one_type})
+    _write_study(folder, NAME, ", ".join(own), groups, setting, FLOOR)
+
     # CUB's call for rows of one length is newer than most toolkits.
     cccl = "newest" if task == "rows" and newest_cub else "toolkit"
-    groups: list[dict[str, Any]] = [
-        {"kernel": own, "counters": True},
-        {"kernel": "cub", "cccl": cccl, **one_type},
-        {"kernel": "tuned", **one_type},
-        *[{"kernel": "torch"}] * torch,
-        {"kernel": FLOOR, **one_type},
-    ]
+    peers: list[dict[str, Any]] = [{"kernel": "cub", "cccl": cccl, **one_type}]
+    if task in OTHER_CUB_CALLS and dtype == "f32":
+        peers.append({"kernel": OTHER_CUB_CALLS[task]})
+    peers.append({"kernel": "tuned", **one_type})
+    if torch:
+        peers.append({"kernel": "torch"})
     if task == "sum" and dtype in ("f32", "i32"):
-        groups += [
-            {"kernel": RUNGS[:FIRST_FILLING_RUNG], "block": 256},
-            {"kernel": RUNGS[FIRST_FILLING_RUNG:], "block": 256, "grid": "fill"},
-        ]
+        peers.append({"kernel": RUNGS[:FIRST_FILLING_RUNG], "block": 256})
+        peers.append({"kernel": RUNGS[FIRST_FILLING_RUNG:], "block": 256, "grid": "fill"})
+    _write_study(folder, PEER_STUDY, "The peers", peers, setting, "tuned")
+
+
+def _write_study(
+    folder: Path, name: str, title: str, groups: list[dict[str, Any]], setting: Setting, twin: str
+) -> None:
     defaults: dict[str, Any] = {
-        "task": task,
-        "dtype": dtype,
+        "task": setting.task,
+        "dtype": setting.dtype,
         "n": setting.sizes,
         "protocol": "traced",
     }
     if setting.length is not None:
-        defaults["length" if task == "rows" else "lengths"] = setting.length
+        defaults["length" if setting.task == "rows" else "lengths"] = setting.length
     study = {
-        "title": ", ".join(own),
-        "question": "How fast is it beside the peers?",
+        "title": title,
+        "question": "How fast is each kernel?",
         "defaults": defaults,
         "cases": groups,
-        "twin": {"kernel": FLOOR, "n": max(setting.sizes)},
+        "twin": {"kernel": twin, "n": max(setting.sizes)},
         "figures": [{"name": "time", "question": "Which is fastest?"}],
         "tables": [
             {
@@ -100,4 +169,4 @@ def write(folder: Path, own: list[str], setting: Setting, torch: bool, newest_cu
         ],
     }
     text = study_files.as_yaml(Study.model_validate(study))
-    write_atomically(folder / f"experiments/studies/{NAME}.yaml", text)
+    write_atomically(folder / f"experiments/studies/{name}.yaml", text)

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -153,6 +154,11 @@ def resolve(axis: str, value: Any, device: Device) -> Any:
 
 @functools.cache
 def _size(text: str, device: Device) -> Any:
+    if re.fullmatch(r"\s*[1-9]\d{0,2}(\.\d{3})+\s*", text):
+        raise LabError(
+            f"'{text}' is ambiguous, since the point may separate thousands or decimals. "
+            f"For thousands, write {text.replace('.', '')}"
+        )
     return expressions.evaluate(text, {name: getattr(device, name) for name in DEVICE})
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from reduction_lab.core import locations
 from reduction_lab.core.files import digest
+from reduction_lab.study import cpp_tokens
 from reduction_lab.study.tasks import TASKS, WHOLE
 
 PEER_LIBRARIES = ("cub", "thrust", "torch")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
-TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
+HASH_PREFIX = "t-"
 
 
 def by_name() -> dict[str, Path]:
@@ -67,20 +68,28 @@ def code_hash(path: Path) -> str:
     """Blind to C++'s comments and layout, which cannot change a measurement."""
     if path.suffix == ".py":
         return digest(text_of(path))
-    return digest(" ".join(filter(None, TOKEN.findall(text_of(path)))))
+    return HASH_PREFIX + digest(" ".join(cpp_tokens.significant(text_of(path))))
+
+
+def _hash_without_prefix(path: Path) -> str:
+    """As runs stored by the first two releases hold it. It took operators a character at a time."""
+    tokens = re.findall(r'(?s)//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', text_of(path))
+    return digest(" ".join(filter(None, tokens)))
 
 
 def changed_since(hashes: dict[str, str]) -> list[str]:
     """A file outside the project is recorded by its bare name, and cannot be looked at again."""
-    return [
-        name
-        for name, recorded in hashes.items()
-        if "/" in name and (not (path := locate(name)) or code_hash(path) != recorded)
-    ]
+
+    def is_same(path: Path | None, recorded: str) -> bool:
+        return path is not None and recorded in (code_hash(path), _hash_without_prefix(path))
+
+    return [name for name, old in hashes.items() if "/" in name and not is_same(locate(name), old)]
 
 
 def knobs(kernel: Path) -> tuple[dict[str, str], set[str]]:
     """The parameters that a kernel reads, each with the call that does, and its identifiers."""
+    if kernel.suffix == ".py":
+        return {"entry": "word_parameter"}, set()
     files, text = [kernel], ""
     for file in files:
         text += (own := text_of(file))

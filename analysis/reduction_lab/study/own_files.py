@@ -1,63 +1,73 @@
 """A file that a user already has, as a kernel's file."""
 
-import ast
 import json
 import re
 from pathlib import Path
 
 from reduction_lab.core.errors import LabError, at
 from reduction_lab.core.files import decode
-from reduction_lab.study.kernel_files import TOKEN
+from reduction_lab.study import cpp_tokens
+from reduction_lab.study.entries import choosing
+from reduction_lab.study.entries.choosing import Launch
 
 MOST_BYTES = 1_000_000
+SUFFIXES = (".cu", ".cpp", ".py")
 LOCAL_INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*)"([^"\n]+)"', re.MULTILINE)
-ADAPTER = ('#include "harness/solve.cuh"', "REDUCTION_LAB_SOLVE(solve)")
+SITE_HEADER = "solve.h"  # an exercise site supplies it, and it only declares `solve`
+ADAPTER = '#include "harness/solve.cuh"'
+NO_LAUNCH = Launch()
 
 
 def is_python(path: Path) -> bool:
     return path.suffix.lower() == ".py"
 
 
-def as_kernel(path: Path, keep_lines: bool = False) -> str:
+def kernel_suffix(path: Path) -> str:
+    return ".py" if is_python(path) else ".cu"
+
+
+def as_kernel(
+    path: Path, entry: str | None = None, launch: Launch = NO_LAUNCH, keep_lines: bool = False
+) -> str:
     """With `keep_lines`, a compiler's messages name the user's own file and lines."""
     with at(str(path)):
         if not path.is_file():
             raise LabError("there is no such file")
-        if path.suffix.lower() not in (".cu", ".py"):
-            raise LabError("a kernel's file ends in .cu or .py")
+        if path.suffix.lower() not in SUFFIXES:
+            raise LabError("a kernel's file ends in .cu, .cpp or .py")
         if path.stat().st_size > MOST_BYTES:
             raise LabError(f"it is larger than the limit of {MOST_BYTES} bytes")
         text = re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
-        return _python(text) if is_python(path) else _cuda(text, path, keep_lines)
+        if is_python(path):
+            choosing.in_python(path, entry)
+            return text
+        return _cuda(text, path, entry, launch, keep_lines)
 
 
-def _python(text: str) -> str:
-    try:
-        ast.parse(text)
-    except SyntaxError as error:
-        raise LabError(f"line {error.lineno}: " * bool(error.lineno) + error.msg) from None
-    if not re.search(r"\b(solve|custom_kernel)\b", text):
-        raise LabError("it has neither solve(input, output, N) nor custom_kernel(data)")
-    return text
-
-
-def _cuda(text: str, path: Path, keep_lines: bool) -> str:
+def _cuda(text: str, path: Path, entry: str | None, launch: Launch, keep_lines: bool) -> str:
     def from_anywhere(include: re.Match[str]) -> str:
         header = (path.parent / include[2]).resolve()
-        return f'{include[1]}"{header}"' if header.is_file() else include[0]
+        if header.is_file():
+            return f'{include[1]}"{header}"'
+        return "" if include[2] == SITE_HEADER else include[0]
 
-    words = set(TOKEN.findall(text))
-    text = LOCAL_INCLUDE.sub(from_anywhere, text).rstrip()
-    if keep_lines:
-        text = f"#line 1 {json.dumps(str(path), ensure_ascii=False)}\n{text}"
-    if words & {"REDUCTION_LAB_KERNEL", "REDUCTION_LAB_SOLVE"}:
-        return f"{text}\n"
-    if "solve" not in words:
-        raise LabError(
-            'it has neither extern "C" void solve(const float* input, float* output, int N) '
-            "nor a REDUCTION_LAB_KERNEL line"
+    def from_line_one(name: str) -> str:
+        return f"#line 1 {json.dumps(name, ensure_ascii=False)}\n" if keep_lines else ""
+
+    words = list(cpp_tokens.significant(text))
+    code = LOCAL_INCLUDE.sub(from_anywhere, text).rstrip()
+    if {"REDUCTION_LAB_KERNEL", "REDUCTION_LAB_SOLVE"} & {*words}:
+        return f"{from_line_one(str(path))}{code}\n"
+    name, is_kernel = choosing.in_cuda(path, code, entry, launch)
+    export = f"REDUCTION_LAB_SOLVE({name})"
+    if is_kernel:
+        flags = (launch.partials, "extern __shared__" in " ".join(words))
+        members = ", ".join(
+            [*map(str, (launch.block, launch.per_block, launch.grid)), *map(json.dumps, flags)]
         )
-    return "\n\n".join([ADAPTER[0], text, ADAPTER[1]]) + "\n"
+        export = f"REDUCTION_LAB_BARE_KERNEL(({members}), {name})"
+    parts = [ADAPTER, from_line_one(str(path)) + code, from_line_one(f"--entry {name}") + export]
+    return "\n\n".join(parts) + "\n"
 
 
 def is_foreign(kernel_text: str, path: Path) -> bool:

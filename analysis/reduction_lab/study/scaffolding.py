@@ -34,7 +34,7 @@ def create(name: str, origin: str) -> list[Path]:
         code += re.sub(r"\A(//.*\n)+", "", kernel_files.text_of(kernels[origin]))
         suffix, like = ".cu", _like(origin)
     elif (file := kernels.get(origin, Path(origin))).suffix or file.is_file():
-        code, suffix, origin = own_files.as_kernel(file), file.suffix.lower(), "cub"
+        code, suffix, origin = own_files.as_kernel(file), own_files.kernel_suffix(file), "cub"
         protocol = "traced" if own_files.is_foreign(code, file) else "cold"
         like = {"setting": {"dtype": "f32", "protocol": protocol}, "sized": True, "timed": True}
     else:

@@ -12,6 +12,7 @@ import yaml
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError, nearest, progress
 from reduction_lab.study import schema
+from reduction_lab.study.cases import SIZES
 from reduction_lab.study.schema import NAME_PATTERN, Study
 
 MOST_BYTES = 1_000_000
@@ -35,7 +36,15 @@ class _Loader(SafeLoader):  # type: ignore[misc]
                     value.tag = value.tag if value.tag.endswith("null") else self.DEFAULT_SCALAR_TAG
                 elif isinstance(value, yaml.SequenceNode):
                     _refuse_thousands(value.value, of_sizes=key.value in ("n", "bytes"))
+                if key.value in SIZES:
+                    self._keep_points(value)
         return dict(super().construct_mapping(node, deep))
+
+    def _keep_points(self, node: yaml.Node) -> None:
+        """YAML would read a size of 1.000 as 1. As text, it is refused for being ambiguous."""
+        for size in node.value if isinstance(node, yaml.SequenceNode) else [node]:
+            if isinstance(size, yaml.ScalarNode) and re.fullmatch(r"\d+\.\d{3}", size.value):
+                size.tag = self.DEFAULT_SCALAR_TAG
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)

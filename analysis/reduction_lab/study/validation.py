@@ -1,6 +1,5 @@
 """Checking that everything a study names exists: kernels, parameters, cases and quantities."""
 
-import contextlib
 import functools
 import itertools
 import re
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from reduction_lab.core import expressions, locations
 from reduction_lab.core.device import NOMINAL_DEVICE
-from reduction_lab.core.errors import LabError, at, nearest
+from reduction_lab.core.errors import LabError, at, nearest, progress
 from reduction_lab.study import kernel_files, literature, pairing, study_files, tasks
 from reduction_lab.study.cases import OPTIONS, SMS, TWIN, Case, expand, groups, listed
 from reduction_lab.study.quantities import ADDED, BUILT_IN, SETTING
@@ -23,6 +22,7 @@ READ_BY = {
     "word_parameter": ((int, str), "a word"),
 }
 _kernels = functools.cache(kernel_files.by_name)  # for one study's checks
+_warn_once = functools.cache(progress)
 
 
 def load(names: Iterable[str] = ()) -> dict[str, Study]:
@@ -34,8 +34,10 @@ def load_valid() -> dict[str, Study]:
     """Every study without a mistake: one that is being written must not stop another's report."""
     valid = {}
     for name, path in study_files.by_name().items():
-        with contextlib.suppress(LabError):
+        try:
             valid[name] = validate(path)
+        except LabError as mistake:
+            _warn_once(f"warning: {mistake}\nThat file is ignored, and each run uses its own copy.")
     return valid
 
 

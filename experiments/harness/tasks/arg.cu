@@ -29,7 +29,7 @@ class Arg : public Whole {
 
   void expect(const Call& call, const Contents& contents) override {
     Whole::expect(call, contents);
-    static std::map<std::pair<Op, Contents::Key>, long long> known;
+    static std::map<std::pair<Op, ContentsKey>, long long> known;
     const auto [place, added] = known.try_emplace({problem_.op, contents.key()}, -1);
     if (added && problem_.n > 0) {
       const Value wanted{static_cast<long long>(reference_.integer),

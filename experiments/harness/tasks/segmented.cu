@@ -82,10 +82,16 @@ __global__ void gather(const void* input, Op op, Dtype dtype, std::size_t n, Str
   }
 }
 
+__device__ double rounded(Dtype dtype, double value) {
+  if (dtype == Dtype::f16) return __half2float(__float2half(static_cast<float>(value)));
+  if (dtype == Dtype::bf16) return __bfloat162float(__float2bfloat16(static_cast<float>(value)));
+  return value;
+}
+
 // Leaves the float that is expected in `sum`, whatever the operation.
 __global__ void find_wrong(const void* output, Op op, Dtype result, std::size_t bytes,
-                           double rounding, Stretches stretches, Expected* expected,
-                           unsigned long long* first) {
+                           double rounding, Dtype rounded_to, Stretches stretches,
+                           Expected* expected, unsigned long long* first) {
   const std::size_t which = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (which >= stretches.count) return;
   const std::size_t length = stretches.begin(which + 1) - stretches.begin(which);
@@ -98,9 +104,12 @@ __global__ void find_wrong(const void* output, Op op, Dtype result, std::size_t 
       own.sum =
           length > 0 && own.magnitude == 0 ? NAN : __longlong_as_double(sortable(own.integer));
     }
+    const double tolerance = min(length, kLongestChain) * rounding * own.magnitude;
+    const bool as_rounded = got.real == rounded(rounded_to, got.real) &&
+                            rounded(rounded_to, own.sum - tolerance) <= got.real &&
+                            got.real <= rounded(rounded_to, own.sum + tolerance);
     right = got.real == own.sum || (isnan(got.real) && isnan(own.sum)) ||
-            (isfinite(own.sum) &&
-             fabs(got.real - own.sum) <= min(length, kLongestChain) * rounding * own.magnitude);
+            (isfinite(own.sum) && (fabs(got.real - own.sum) <= tolerance || as_rounded));
   }
   if (!right) atomicMin(first, which);
 }
@@ -143,7 +152,8 @@ Finding Segmented::judge(const Call& call, Dtype result, Allowance allowance) co
   const double rounding = allowance.exact ? 0 : std::ldexp(1, result == Dtype::f64 ? -52 : -24);
   const auto wrong = lowest_index(call.stream, [&](unsigned long long* first) {
     find_wrong<<<divide_up(stretches.count, 256), 256, 0, call.stream>>>(
-        call.output, problem_.op, result, size_of(result), rounding, stretches, expected, first);
+        call.output, problem_.op, result, size_of(result), rounding,
+        allowance.rounded_to.value_or(Dtype::f64), stretches, expected, first);
   });
   if (!wrong) return {};
 

@@ -11,7 +11,7 @@ class Whole : public Task {
   using Task::Task;
 
   void expect(const Call& call, const Contents& contents) override {
-    static std::map<std::tuple<Op, std::size_t, Contents::Key>, Reference> known;
+    static std::map<std::tuple<Op, std::size_t, ContentsKey>, Reference> known;
     const auto [place, added] = known.try_emplace({problem_.op, problem_.n, contents.key()});
     if (added) {
       place->second = compute_reference(call.input, problem_.op, problem_.dtype, problem_.n,
@@ -22,7 +22,7 @@ class Whole : public Task {
 
   [[nodiscard]] Finding judge(const Call& call, Dtype result, Allowance allowance) const override {
     return lab::judge(result, read_back<std::uint64_t>(call.output), reference_,
-                      allowance.exact ? 0 : allowance.depth);
+                      allowance.exact ? 0 : allowance.depth, allowance.rounded_to);
   }
 
   [[nodiscard]] const Reference* reference() const override { return &reference_; }

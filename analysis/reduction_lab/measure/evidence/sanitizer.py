@@ -4,7 +4,6 @@ import concurrent.futures
 import dataclasses
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -25,6 +24,11 @@ IRRELEVANT = ("input", "eviction", "grid", "sms", "repeats")
 # racecheck begins with how many it printed, and gives the real counts in brackets.
 SUMMARY = re.compile(r"ERROR SUMMARY: (\d+)|RACECHECK SUMMARY: .*\((\d+) errors?, (\d+) warn")
 REFUSED = re.compile(r"not supported|Failed to initialize|Unable to|terminated before first", re.I)
+RACE = re.compile(r"(Error|Warning): (Race reported.*(?:\n=+ +and .*)?)")
+# racecheck does not follow the atomics with which cooperative groups join several warps.
+LIBRARY_HEADERS = re.compile(r"\b(reduce|scan|sync|memory)\.h:")
+LINE = re.compile(r"\.\w+:\d+")  # a finding in a compiled library, such as cuBLAS, names none
+RACECHECK_ELEMENTS = 1 << 15
 COLUMNS = ["case", *SANITIZERS, "first_finding"]
 
 
@@ -55,8 +59,6 @@ def studies_at_once(device: Device) -> int:
 
 
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
-    package = "the CUDA Toolkit's compute-sanitizer"
-    program = require_tool("compute-sanitizer", driver.build.toolchain, package)
     ran = {case: row for case, row in ran.items() if not plan.module(case).python}
     suspect = {case.kernel for case, row in ran.items() if allowed(row)}
     stand_ins: dict[str, list[Case]] = {}
@@ -70,7 +72,7 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
 
     def examine(tool: str, kernels: list[str]) -> None:
         batch = [case for kernel in kernels for case in stand_ins[kernel]]
-        count, first = _run(driver, program, tool, plan.entries(batch))
+        count, first = _run(driver, tool, plan.entries(batch))[:2]
         if count and len(kernels) > 1:
             for kernel in kernels:
                 examine(tool, [kernel])
@@ -90,8 +92,34 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     return pd.DataFrame(map(row, ran), columns=COLUMNS)
 
 
-def _run(driver: Driver, program: Path, tool: str, cases: list[Entry]) -> tuple[int, str]:
-    options = ["--tool", tool, "--print-limit", "4", "--show-backtrace", "no"]
+def races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:
+    """The first error and the first warning of racecheck, each empty if there is none.
+
+    A race between warps is an error, and one within a warp is a warning.
+    """
+    row = int(case.options.get("length", 0))
+    ragged = max(min(case.n, RACECHECK_ELEMENTS + 1), row)
+    whole_blocks = max(min(case.n, RACECHECK_ELEMENTS), row)  # for a kernel that takes no size
+    small = [dataclasses.replace(case, n=n, protocol="sample") for n in {ragged, whole_blocks}]
+    output = _run(driver, "racecheck", plan.entries(small), print_limit=50)[2]
+    found = [
+        (kind, _brief(" ".join(text.replace("=", "").split())))
+        for kind, text in RACE.findall(output)
+    ]
+    own = [(k, text) for k, text in found if LINE.search(text) and not LIBRARY_HEADERS.search(text)]
+    error, warning = (
+        next((text for k, text in own if k == kind), "") for kind in ("Error", "Warning")
+    )
+    return error, warning
+
+
+def _run(
+    driver: Driver, tool: str, cases: list[Entry], print_limit: int = 4
+) -> tuple[int, str, str]:
+    """The number of findings, the first of them, and all that the tool printed."""
+    package = "the CUDA Toolkit's compute-sanitizer"
+    program = require_tool("compute-sanitizer", driver.build.toolchain, package)
+    options = ["--tool", tool, "--print-limit", str(print_limit), "--show-backtrace", "no"]
     finished = driver.run("sanitize", cases, seed=1, tool=[program, *options], timeout_s=900)
     count, first = read_findings(finished.output)
     if count is None or REFUSED.search(first) or (count == 0 and finished.outcomes is None):
@@ -99,7 +127,7 @@ def _run(driver: Driver, program: Path, tool: str, cases: list[Entry]) -> tuple[
             f"compute-sanitizer could not run ({first or without_paths(finished.last_words())}). "
             "Use one that supports this card and driver."
         )
-    return count, first
+    return count, first, finished.output
 
 
 def read_findings(output: str) -> tuple[int | None, str]:
@@ -113,7 +141,7 @@ def read_findings(output: str) -> tuple[int | None, str]:
 
 def _brief(finding: str) -> str:
     """Without the function's name, which can run to pages."""
-    return without_paths(re.sub(r" at .*\+0x[0-9a-f]+ in ", " in ", finding))
+    return without_paths(re.sub(r" at .*?\+0x[0-9a-f]+ in ", " in ", finding))
 
 
 def allowed(row: Mapping[Any, Any]) -> Sequence[str]:

@@ -1,0 +1,37 @@
+"""How the driver is to call each user's function."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from reduction_lab.core.errors import at
+from reduction_lab.study.entries import cuda_signature, python_source
+from reduction_lab.study.entries.binding import Binding, Mismatch
+
+
+def bind(module: Path, entry: str | None, task: str, op: str, dtype: str) -> Binding | None:
+    """None for a kernel of our own interface. Raises Mismatch if the signature does not fit."""
+    if module.suffix.lower() == ".py":
+        with at(module.name):
+            return python_source.bind(python_source.parse(module), entry, task, op, dtype)
+    signature = cuda_signature.read(module)
+    return signature and cuda_signature.bind(signature, task, op, dtype)
+
+
+def located(cases: list[dict[str, Any]], modules: dict[str, Path]) -> list[dict[str, Any]]:
+    """The cases with their modules' paths, and with a binding where the kernel needs one."""
+    foreign = {
+        n for n, path in modules.items() if path.suffix == ".py" or cuda_signature.read(path)
+    }
+
+    def of(case: dict[str, Any]) -> dict[str, Any]:
+        if case["module"] not in foreign:
+            return {}
+        setting = (case["params"].get("entry"), case["task"], case["op"], case["dtype"])
+        try:
+            binding = bind(modules[case["module"]], *setting)
+        except Mismatch as why:
+            return {"binding": {"refusal": str(why)}}
+        return {"binding": {"refusal": "", **dataclasses.asdict(binding)}} if binding else {}
+
+    return [case | {"module": str(modules[case["module"]])} | of(case) for case in cases]

@@ -1,0 +1,78 @@
+"""One process of `bench`, with the checks that only a user's own kernel needs."""
+
+import concurrent.futures
+import statistics
+
+from reduction_lab.core.errors import progress
+from reduction_lab.machine import cards
+from reduction_lab.measure import timing
+from reduction_lab.measure.driver import Driver
+from reduction_lab.measure.evidence import sanitizer
+from reduction_lab.measure.evidence.stage import Unavailable
+from reduction_lab.measure.planning import Entry, StudyPlan
+from reduction_lab.measure.timing import Process
+from reduction_lab.study.cases import Case
+
+RACECHECKS_AT_ONCE = 8
+SWEEP_MS = 1500  # for each kernel, after the sizes that are always tried
+
+
+def time(
+    driver: Driver, plan: StudyPlan, planned: list[Entry], index: int, earlier: list[Process]
+) -> Process:
+    """A case that has failed in an earlier process is not tried again."""
+    failed = {o["case"] for process in earlier for o in process["outcomes"] if o["status"] != "ok"}
+    left = [case for case in planned if case["case"] not in failed]
+    if index == 0:
+        progress("Checking each file on other sizes and inputs")
+        left = [case | {"sweep_ms": SWEEP_MS * (case["kernel"] in plan.untried)} for case in left]
+    process = timing.time_cases(driver, left, index, isolate=True)
+
+    outcomes = {outcome["case"]: outcome for outcome in process["outcomes"]}
+    passed = {
+        case: outcomes[case.name]
+        for case in plan.cases
+        if case.kernel in plan.untried and outcomes.get(case.name, {}).get("status") == "ok"
+    }
+    _refuse_impossible_speeds(passed, timing.samples(process), driver.device.peak_gb_per_s)
+    if index == 0:
+        _refuse_races(driver, plan, passed)
+    return process
+
+
+def _refuse_impossible_speeds(
+    outcomes: dict[Case, Entry], samples: dict[str, list[float]], peak_gb_per_s: float
+) -> None:
+    for case, outcome in outcomes.items():
+        speed = case.bytes_read / statistics.median(samples[case.name]) / 1e3
+        if 0 < peak_gb_per_s < speed:
+            outcome["status"] = "wrong"
+            outcome["detail"] = (
+                f"it would have read {speed:,.0f} GB/s, and this card's memory gives at most "
+                f"{peak_gb_per_s:,.0f}. So it does not read its whole input within the call"
+            )
+
+
+def _refuse_races(driver: Driver, plan: StudyPlan, outcomes: dict[Case, Entry]) -> None:
+    """A race that happens to give the right answer is still a fault."""
+    largest = {
+        case.kernel: case
+        for case in sorted(outcomes, key=lambda case: case.n)
+        if not plan.module(case).python and not outcomes[case].get("racecheck_excuse")
+    }
+    if not largest:
+        return
+    progress("Checking for races in shared memory")
+    at_once = 1 if cards.takes_one_process(driver.device) else RACECHECKS_AT_ONCE
+    with concurrent.futures.ThreadPoolExecutor(at_once) as pool:
+        jobs = {k: pool.submit(sanitizer.races, driver, plan, case) for k, case in largest.items()}
+    for case, outcome in outcomes.items():
+        try:
+            error, warning = jobs[case.kernel].result() if case.kernel in jobs else ("", "")
+        except Unavailable as why:
+            outcome["racecheck_warning"] = f"races were not checked: {why}"
+            continue
+        if error:
+            outcome["status"], outcome["detail"] = "wrong", f"racecheck reports: {error}"
+        elif warning:
+            outcome["racecheck_warning"] = f"racecheck warns: {warning}"

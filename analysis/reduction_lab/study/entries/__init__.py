@@ -1,0 +1,1 @@
+"""Users' own files: finding the entry point, and working out how to call it."""

@@ -1,0 +1,62 @@
+"""How the driver calls a user's function for one task. Binding in harness/cases.hpp reads it."""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+from reduction_lab.study.quantities import DTYPE_BYTES
+
+
+class Roles(NamedTuple):
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    sizes: tuple[str, ...]
+
+    @property
+    def arrays(self) -> tuple[str, ...]:
+        return self.inputs + self.outputs
+
+    @property
+    def every(self) -> tuple[str, ...]:
+        return self.arrays + self.sizes
+
+
+# By the harness's name for the task.
+ROLES = {
+    "whole": Roles(("input",), ("output",), ("n",)),
+    "arg": Roles(("input",), ("output", "index"), ("n",)),
+    "dot": Roles(("input", "second"), ("output",), ("n",)),
+    "rows": Roles(("input",), ("output",), ("results", "length")),
+    "segments": Roles(("input", "offsets"), ("output",), ("n", "results")),
+}
+
+
+class Mismatch(Exception):
+    """The signature does not fit the task. The message says how."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Binding:
+    arguments: tuple[str, ...]
+    result: str
+    returns_result: bool = False
+    destroys_input: bool = False
+    narrow_sizes: bool = False
+    multiple: int = 1
+    python: dict[str, Any] | None = None
+
+
+def is_float(dtype: str) -> bool:
+    return "f" in dtype
+
+
+def plain_result(op: str, dtype: str) -> str:
+    """The element's type, but a sum of 8 or 16 bits is taken in 32."""
+    if op != "sum" or DTYPE_BYTES[dtype] > 2:
+        return dtype
+    return "f32" if is_float(dtype) else "i32"
+
+
+def usual_call(task: str) -> str:
+    """As the manual writes it."""
+    words = {"n": "N", "results": "rows" if task == "rows" else "segments"}
+    return f"solve({', '.join(words.get(role, role) for role in ROLES[task].every)})"
