@@ -64,7 +64,7 @@ def test_an_answer_that_a_featured_card_goes_against_says_so(newest, workspace):
     results = [without_the_gain(r) if r.name == "reduce0_vs_reduce1" else r for r in newest]
     flags, readme = flagged(page_data.for_the_paper(results, lane_traces.kept()), workspace)
     assert "modulo-costs: its cause on h200" in flags
-    assert readme.count("Not so on H200.") == 1
+    assert readme.count("That is not so on the H200.") == 1
 
 
 def test_a_sentence_about_one_check_follows_that_check(data, workspace):

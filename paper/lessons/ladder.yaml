@@ -49,5 +49,5 @@ headline:
   cause:
     says: >-
       His input of 16 MiB is too small for a GPU of today. The first kernel is limited by issuing
-      instructions, but the last is so short that the fixed cost of its launches is its largest part.
+      instructions, but the last is so fast that launching it is the largest part of its time.
     contradicted: [ladder-total]

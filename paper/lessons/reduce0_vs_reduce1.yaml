@@ -29,7 +29,7 @@ headline:
   ratio: modulo over mask
   cause:
     says: >-
-      The modulo is the cause, because every warp runs its division at every step. The branch is so
-      short that the compiler predicates it, so moving the working threads together saves nothing.
+      The modulo is the cause. It compiles to a division, which every warp runs at every step. The branch
+      is so short that the compiler predicates it, so giving the work to consecutive threads saves nothing.
     holds: [modulo-costs]
     contradicted: [packing-helps]

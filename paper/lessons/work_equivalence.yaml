@@ -44,7 +44,7 @@ headline:
   cause:
     says: >-
       The work was not the same: the larger blocks did a third more arithmetic, and four times as many
-      warps ran the loop's own instructions. Our gap is smaller because today's GPUs run those
-      instructions while the integer multiplier is busy.
+      warps ran the loop's counter and branch. Our gap is smaller because today's GPUs run those
+      while they wait for the integer multiplier.
     holds: [unequal-work-more-instructions, multiplier-hides-the-loop]
     holds_at_scale: [unequal-work-slower]

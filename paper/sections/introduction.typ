@@ -23,7 +23,9 @@ A verdict is about the card that we measured. It does not say that a source was 
 #let row(study) = {
   let own = study.lesson.headline
   let claim = study.claims.at(own.claim)
-  let doubts = own.cause.on.pairs().filter(((_, state)) => state != "supports").map(array.first)
+  let with(..states) = own.cause.on.pairs().filter(((_, state)) => state in states.pos()).map(array.first)
+  // A second card that has not measured the cause casts no doubt on it. Its column shows that.
+  let doubts = if with("supports") == () { own.cause.on.keys() } else { with("differs", "undecided") }
   let whole(gpu) = claim.on.at(gpu, default: (text: "–")).text
   (
     [#own.question #emph[(#own.ratio)]],

@@ -12,7 +12,7 @@ from reduction_lab.store.study_result import Result
 from reduction_lab.study import kernel_files, lessons, listings
 
 Data = dict[str, Any]
-SUPPORTS, DIFFERS, UNDECIDED = "supports", "differs", "undecided"
+SUPPORTS, DIFFERS, UNDECIDED, UNMEASURED = "supports", "differs", "undecided", "unmeasured"
 COUNTED = {
     "shared_bytes_stored": "bytes stored to shared memory",
     "shared_wavefronts": "turns at shared memory",
@@ -31,7 +31,11 @@ def standing(cause: lessons.Cause, result: Result) -> str:
     others = {
         one.verdict if one else "" for one, needed in judged if not one or one.verdict != needed
     }
-    return DIFFERS if others & {"holds", "contradicted"} else UNDECIDED if others else SUPPORTS
+    if others & {"holds", "contradicted"}:
+        return DIFFERS
+    if "inconclusive" in others:
+        return UNDECIDED
+    return UNMEASURED if others else SUPPORTS
 
 
 def _cause(cause: lessons.Cause, results: list[Result]) -> Data:

@@ -13,9 +13,14 @@ import jinja2
 
 from reduction_lab.core import locations
 from reduction_lab.core.files import write_atomically
-from reduction_lab.render.lesson_data import DIFFERS, SUPPORTS
+from reduction_lab.render.lesson_data import DIFFERS, SUPPORTS, UNDECIDED, UNMEASURED
 
 PART = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+DOUBTS = {
+    DIFFERS: "That is not so on the {}.",
+    UNDECIDED: "That is not decided on the {}.",
+    UNMEASURED: "We have not measured that on the {}.",
+}
 
 
 def escape(value: object) -> str:
@@ -62,7 +67,7 @@ class Quotes:
         """The answer to that question, and any card that does not bear it out."""
         cause = self.studies[study]["lesson"]["headline"]["cause"]
         doubts = [
-            f"{'Not so' if state == DIFFERS else 'Not decided'} on {self.gpus[gpu]['name']}."
+            DOUBTS[state].format(self.gpus[gpu]["name"])
             for gpu, state in cause["on"].items()
             if state != SUPPORTS
         ]
