@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.24)
-project(ReductionLab VERSION 0.1.0 LANGUAGES NONE)
+file(STRINGS kernels/include/reduction_lab/version.hpp version REGEX "^#define .*VERSION_[A-Z]+ [0-9]+$")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(ReductionLab VERSION ${version} LANGUAGES NONE)
 
 option(REDUCTION_LAB_BENCHMARKS "Build the benchmarks' driver" ${PROJECT_IS_TOP_LEVEL})
 option(REDUCTION_LAB_TESTS "Build the C++ tests too" OFF)

@@ -3,18 +3,35 @@
 import shutil
 
 import pytest
+import yaml
 
+from reduction_lab.core.errors import LabError
 from reduction_lab.judge import lane_checks
 from reduction_lab.measure import lane_traces
 from reduction_lab.render import diffs, featured
 from reduction_lab.study import kernel_files, lessons, listings, validation
-from synthetic import ROOT
+from reduction_lab.study.schema import Study
+from synthetic import ROOT, STUDY
 
 needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="tracing needs g++")
 
 
 def working(trace):
     return [[lane for lane, does in enumerate(s.lanes) if does == "+"] for s in trace.steps[1:]]
+
+
+def test_a_lesson_with_a_mistyped_kernel_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "mine.yaml").write_text("pairs: [{kernels: [reduce0, reduse1]}]")
+    monkeypatch.setattr(lessons, "FOLDER", tmp_path)
+    with pytest.raises(LabError, match=r"mine\.yaml: unknown kernel 'reduse1'. Did you mean"):
+        lessons.written.__wrapped__()
+
+
+def test_a_study_with_no_lesson_shows_the_kernels_that_its_first_claim_names_through_cases():
+    named = "cases: {new: {kernel: reduce1}}\n    checks: [{effect: reduce0.time / new.time"
+    text = STUDY.replace("checks: [{effect: reduce0.time / reduce1.time", named)
+    [pair] = lessons.lesson_of("mine", Study.model_validate(yaml.safe_load(text))).pairs
+    assert pair.kernels == ("reduce0", "reduce1")
 
 
 def test_a_lesson_names_only_what_its_study_has():

@@ -1,5 +1,7 @@
 """`new`: two files that run as they are, and nothing else touched."""
 
+import errno
+import os
 import subprocess
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.measure.planning import StudyPlan
-from reduction_lab.study import kernel_files, scaffolding, validation
+from reduction_lab.study import kernel_files, own_files, scaffolding, validation
 from synthetic import ROOT
 
 
@@ -65,3 +67,29 @@ def test_a_name_that_is_taken_or_unusable_is_refused(workspace, name):
     with pytest.raises(LabError, match=r"is taken by|cannot be a name"):
         scaffolding.create(name, "reduce2")
     assert not list(workspace.rglob("*.*"))
+
+
+def test_a_files_local_headers_come_with_it(workspace, tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "size.h").write_text("#define SIZE 8\n")
+    (tmp_path / "src/step.h").write_text('#include "../size.h"\n')
+    text = '#include "step.h"\n' + (ROOT / "example/bench/sum.cu").read_text()
+    (tmp_path / "src/sum.cu").write_text(text)
+    kernel, _, *headers = scaffolding.create("mine", str(tmp_path / "src/sum.cu"))
+    assert str(tmp_path) not in kernel.read_text()
+    assert list(own_files.local_headers(kernel)) == headers and len(headers) == 2
+
+
+def test_a_full_disk_leaves_nothing_that_blocks_another_try(workspace, monkeypatch):
+    synced = []
+
+    def full_at_the_second_file(descriptor):
+        if synced:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        synced.append(descriptor)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"No space.*mine\.yaml"):
+        patch.setattr(os, "fsync", full_at_the_second_file)
+        scaffolding.create("mine", "reduce2")
+    assert not list(workspace.rglob("*.*"))
+    assert len(scaffolding.create("mine", "reduce2")) == 2

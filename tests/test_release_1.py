@@ -1,12 +1,15 @@
 """What a user of the first release has keeps working: a run, a flat kernel and a study."""
 
+import gzip
 import io
+import json
 import shutil
 
 import pandas as pd
 import pytest
 
 from reduction_lab.core import tables
+from reduction_lab.core.files import digest
 from reduction_lab.judge import summary
 from reduction_lab.pipeline import publishing
 from reduction_lab.store import load_results
@@ -30,6 +33,27 @@ def test_its_run_gives_the_tables_that_it_gave_then(user):
         [table] = user.workspace.glob(f"results/reports/*/{name}")
         then = pd.read_csv(KEPT / "reported" / name)
         pd.testing.assert_frame_equal(pd.read_csv(table)[then.columns], then)
+
+
+@pytest.mark.parametrize("name", ["task", "length", "lengths", "sms", "divisions"])
+def test_its_run_opens_whole_with_a_parameter_whose_name_is_now_built_in(user, name):
+    run = user.workspace / RUN.relative_to(KEPT)
+    manifest = json.loads((run / "manifest.json").read_text())
+    files = manifest["studies"]["mine"]["files"]
+    for file in files:
+        pack, unpack = (gzip.compress, gzip.decompress) if file.endswith(".gz") else (bytes, bytes)
+        content = unpack((run / "mine" / file).read_bytes())
+        renamed = pack(content.replace(b"inputs_per_thread", name.encode()))
+        (run / "mine" / file).write_bytes(renamed)
+        files[file] = digest(renamed)
+    (run / "manifest.json").write_text(json.dumps(manifest))
+    shutil.copy(run / "mine/study.yaml", user.workspace / "experiments/studies/mine.yaml")
+
+    assert f"'{name}' is a built-in name" in user.run("report", RUN.name).stderr
+    for file, column in (("summary.csv", "median_us"), ("claims.csv", "effect")):
+        [table] = user.workspace.glob(f"results/reports/*/{file}")
+        then = pd.read_csv(KEPT / "reported" / file)
+        pd.testing.assert_series_equal(pd.read_csv(table)[column], then[column])
 
 
 def test_its_parameters_come_back_with_their_types():

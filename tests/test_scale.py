@@ -3,9 +3,7 @@
 import pandas as pd
 import pytest
 
-from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
-from reduction_lab.measure.planning import StudyPlan
 from reduction_lab.study import validation
 
 STUDY = """
@@ -42,11 +40,11 @@ def test_a_scale_with_no_cases_is_refused(workspace):
         validation.load(["tiny"])
 
 
-@pytest.mark.parametrize("name", ["sms", "divisions"])
-def test_a_kernels_own_parameter_keeps_a_name_that_was_free_in_the_first_release(workspace, name):
+@pytest.mark.parametrize("name", ["sms", "divisions", "task", "length", "lengths"])
+def test_a_parameter_cannot_take_a_built_in_name(workspace, name):
     (workspace / "kernels").mkdir()
     (workspace / "kernels/mine.cu").write_text(f'problem.parameter("{name}", 1)')
     cases = f"cases: [{{kernel: mine, n: 9, params: {{{name}: 4}}}}]"
     (workspace / "experiments/studies/mine.yaml").write_text(f"title: T\nquestion: Q\n{cases}")
-    entry = StudyPlan("mine", validation.load(["mine"])["mine"], NOMINAL_DEVICE).entries()[0]
-    assert (entry["params"], entry["sms"]) == ({name: 4}, None)
+    with pytest.raises(LabError, match=f"'{name}' is a built-in name; rename"):
+        validation.load(["mine"])

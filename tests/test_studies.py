@@ -14,13 +14,16 @@ from reduction_lab.core import expressions
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.study import kernel_files, literature, study_files, validation
-from reduction_lab.study.cases import expand
+from reduction_lab.study.cases import Case, expand
 from reduction_lab.study.quantities import BUILT_IN
 from reduction_lab.study.schema import Group, Study
 from synthetic import ROOT, STUDY
 
 SCHEMA = json.loads((ROOT / "docs/study.schema.json").read_text())
 DOUBLING = {f"{x}{i}": f"a{i - 1} + b{i - 1}" if i else "n" for i in range(40) for x in "ab"}
+NESTED_ALIASES = "a0: &a0 {x: 1}\n" + "".join(
+    f"a{i}: &a{i} {{<<: [*a{i - 1}, *a{i - 1}]}}\n" for i in range(1, 60)
+)
 
 
 def load(workspace, content):
@@ -52,6 +55,22 @@ def test_every_kernel_is_in_a_study():
 def test_no_case_takes_more_than_half_of_a_4_gb_card():
     small = NOMINAL_DEVICE.model_copy(update={"memory_bytes": 3_900_000_000})
     assert max(c.bytes for s in validation.load().values() for c in expand(s, small)) == 2**30
+
+
+def test_the_work_of_validation_grows_as_the_cases_do(workspace, monkeypatch):
+    looked_at = []
+    original = Case.comparable.func
+    monkeypatch.setattr(Case, "comparable", property(lambda c: looked_at.append(1) or original(c)))
+
+    def work(sizes):
+        looked_at.clear()
+        text = STUDY.replace("2^20", ", ".join(map(str, range(1, sizes))))
+        text = text.replace("x: n,", "x: n, relative_to: {kernel: reduce0},")
+        mean = "{effect: geomean(reduce0.time / reduce1.time), across: [n]}"
+        load(workspace, f"{text}numbers: {{mean: {mean}}}")
+        return len(looked_at)
+
+    assert work(200) < 4.2 * work(50)
 
 
 def test_axes_multiply_and_the_twin_comes_last():
@@ -98,6 +117,17 @@ def test_a_file_saved_on_windows_reads_the_same(workspace, encoding):
         ("claims:", "literature: [{source: haris}]\nclaims:", "Did you mean 'harris'?"),
         ("claims:", "literature: [{source: harris, kernels: [reduce]}]\nclaims:", "unknown kernel"),
         ("x: n,", "literature: harris,", "unknown source 'harris'"),
+        ("x: n,", "y: outcome,", "'outcome' is a word, and a number is needed"),
+        ("x: n,", "y: time * dtype,", "'dtype' is a word"),
+        ("reduce0.time /", "reduce0.outcome /", "Use 'completed' or 'deadlocked'"),
+        ("claims:", "tables: [{name: t, caption: c, columns: {x: note + 1}}]\nclaims:", "a word"),
+        (
+            "x: n, log_y: true}",
+            "x: offset, literature: harris}\nliterature: [{source: harris}]",
+            "published figures have no 'offset'",
+        ),
+        ("claims:", f"{NESTED_ALIASES}claims:", "with its aliases written out"),
+        ("claims:", "models: &self {a: *self}\nclaims:", "with its aliases written out"),
         ("2^20", "9" * 5000, "limit"),
         ("title: Tiny", "title: " + "x" * 10**6, "larger than the limit"),
     ],

@@ -13,7 +13,7 @@ from reduction_lab.measure.planning import StudyPlan
 from reduction_lab.study import validation
 from reduction_lab.study.cases import select
 
-KNOBS = """parameter("length", 1) parameter("task", 1) parameter("unroll", 1)
+KNOBS = """parameter("unroll", 1)
 real_parameter("share", 0.5) word_parameter("how", "plain")"""
 
 
@@ -45,12 +45,6 @@ def test_a_task_reaches_the_driver_with_its_own_baseline(workspace, axes, module
 def test_the_sanitizers_stand_in_for_long_rows_still_has_rows(workspace):
     small = shrink(plan_of(workspace, "kernel: cub, n: 2^26, task: rows, length: 2^24").cases[0])
     assert small.n // small.options["length"] == 3
-
-
-def test_a_kernels_own_parameter_keeps_a_name_that_tasks_use(workspace):
-    [entry, _] = plan_of(workspace, "kernel: knobs, n: 4, params: {length: -9, task: 2}").entries()
-    assert (entry["task"], entry["length"]) == ("whole", 0)
-    assert entry["params"] == {"length": -9, "task": 2}
 
 
 def test_parameters_may_be_floats_and_words(workspace):

@@ -28,10 +28,6 @@ Plan plan(const Problem& problem) {
   return made;
 }
 
-#ifndef TYPES  // the search needs one type, and need not wait for nine to compile
-#define TYPES AllTypes
-#endif
-
-REDUCTION_LAB_KERNEL(plan, TYPES)
+REDUCTION_LAB_KERNEL(plan, AllTypes)
 
 }  // namespace lab

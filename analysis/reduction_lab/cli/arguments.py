@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError, nearest, reporting_errors
+from reduction_lab.core.version import VERSION
 from reduction_lab.study.quantities import DTYPE_BYTES
 from reduction_lab.study.tasks import TASKS
 
@@ -19,6 +20,7 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
         description="Retest published claims about CUDA reductions. With no command: build, "
         "measure and report on the first GPU, or without one rebuild the paper.",
     )
+    program.add_argument("--version", action="version", version=f"Reduction Lab {VERSION}")
     commands = program.add_subparsers(dest="command", metavar="COMMAND")
 
     def add(name: str, text: str) -> argparse.ArgumentParser:

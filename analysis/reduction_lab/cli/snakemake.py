@@ -11,10 +11,12 @@ from collections.abc import Sequence
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import FAILED, LabError
+from reduction_lab.core.files import write_atomically
 from reduction_lab.pipeline.request import Request
 
 PR_SET_PDEATHSIG = 1
 CANCELLING_S = 10
+PROBE_BYTES = 1 << 20
 
 
 def run(target: str, request: Request, cards: int = 1, extra: Sequence[str] = ()) -> int:
@@ -47,5 +49,7 @@ def run(target: str, request: Request, cards: int = 1, extra: Sequence[str] = ()
         process.kill()  # its Slurm plugin may sleep for minutes after cancelling
         raise
     if status not in (0, FAILED):  # with FAILED, it has said why
+        # Snakemake stops without a word if it cannot write its own log. This write names the cause.
+        write_atomically(locations.workspace() / ".snakemake/last-failure", bytes(PROBE_BYTES))
         raise LabError("The workflow stopped; see above. The same command resumes it.")
     return status

@@ -57,6 +57,16 @@ def attributes(text: str) -> list[tuple[str, str]]:
     return [(ast.unparse(node.value), node.attr) for node in nodes]
 
 
+def operands(text: str) -> set[str]:
+    """The names and quantities that are calculated with, and not only compared."""
+    nodes: list[ast.AST] = [parse(text)]
+    for node in nodes:
+        if not isinstance(node, ast.Compare | ast.Attribute):
+            nodes += ast.iter_child_nodes(node)
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    return names | {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+
 def check_size(text: str) -> None:
     """Works out each part that needs no measurement, so that a huge one is refused at once."""
     for node in ast.walk(parse(text)):

@@ -1,5 +1,6 @@
 """Reading people's text, and writing files so that a reader never sees half of one."""
 
+import contextlib
 import hashlib
 import os
 import uuid
@@ -17,8 +18,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)
+    except OSError as error:  # a failed write names no file, or else the temporary one
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        temporary.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            temporary.unlink()
 
 
 def decode(data: bytes) -> str:

@@ -10,10 +10,9 @@ from reduction_lab.core import statistics
 from reduction_lab.core.errors import LabError
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study.cases import select_one
-from reduction_lab.study.literature import Row, published_rows
+from reduction_lab.study.literature import SETTING, Row, published_rows
 from reduction_lab.study.schema import Comparison, Selector
 
-SETTING = ("kernel", "dtype", "n", "block", "grid")
 IN_OUR_TERMS = {"us": "time", "ms": "time / 1000", "GB/s": "gb_per_s"}
 COLUMNS = [
     "gpu", "study", "source", "device", *SETTING, "metric", "unit", "published", "ours",

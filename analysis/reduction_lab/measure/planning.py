@@ -105,7 +105,7 @@ class StudyPlan:
                 "module": self.module(case).name,
                 "repetitions": repetitions(case),
                 "fill": case.axes["grid"] == "fill",
-                SMS: None if any(SMS in own for own in self._knobs) else case.axes[SMS],
+                SMS: case.axes[SMS],
                 **{axis: case.axes[axis] for axis in ("input", "offset", "eviction", "cccl")},
                 "task": tasks.TASKS[case.task][0],
                 "length": case.options["length"] if case.task == "rows" else 0,

@@ -52,7 +52,9 @@ def search(device: Device) -> Path:
     ]
     plan = StudyPlan(
         "tune",
-        Study(title="", question="", defaults=Group(defines={"TYPES": "OnlyF32"}), cases=groups),
+        Study(
+            title="", question="", defaults=Group(defines={"ONLY_TYPES": "OnlyF32"}), cases=groups
+        ),
         device,
     )
     build = setup.build_for(device)

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
+from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.wording import card_name
 from reduction_lab.judge.model.table import model_table
 from reduction_lab.measure.lane_traces import Trace
@@ -20,6 +21,7 @@ from reduction_lab.render.figure_points import labels_of, our_panels, their_pane
 from reduction_lab.render.saving import Drawing
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import lessons
+from reduction_lab.study.cases import expand
 from reduction_lab.study.schema import Figure, Study
 
 THEIRS = "as published"
@@ -48,7 +50,9 @@ def _figures(results: list[Result]) -> dict[str, tuple[Figure, list[Result]]]:
 
 def _styles(results: list[Result], known: Mapping[str, Study]) -> dict[str, palette.Style]:
     """Colours follow all known studies, measured or not."""
-    return palette.assign(({r.name: r.study for r in results} | dict(known)).values())
+    measured = {result.name: (result.study, result.cases) for result in results}
+    planned = {name: (study, expand(study, NOMINAL_DEVICE)) for name, study in known.items()}
+    return palette.assign((measured | planned).values())
 
 
 def _overviews(results: list[Result], width: float) -> dict[str, Drawing]:

@@ -12,7 +12,7 @@ from reduction_lab.core.wording import card_name
 from reduction_lab.judge import beside_literature
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import pairing
-from reduction_lab.study.cases import SMS, Case, case_labels, listed, select
+from reduction_lab.study.cases import SMS, Case, Index, case_labels, listed, select
 from reduction_lab.study.schema import Figure
 
 AS_PUBLISHED = ", as published"
@@ -86,10 +86,10 @@ def _points(figure: Figure, result: Result) -> list[Point]:
     labels = _line_labels(cases) if by_kernel else case_labels(cases, (figure.x or "",))
     for label, selector in reversed(figure.labels.items()):
         labels |= dict.fromkeys(select(cases, selector, result.device), label)
-    points = []
+    points, index = [], Index(result.cases, result.device)
     for case in cases:
         try:
-            baseline = _baseline(figure, case, cases, result)
+            baseline = _baseline(figure, case, cases, index)
             if baseline == case and (figure.x or figure.stepwise) and not by_kernel:
                 continue
             y = _y(figure, case, baseline, result)
@@ -114,12 +114,12 @@ def _y(figure: Figure, case: Case, baseline: Case | None, result: Result) -> Int
     return statistics.resolved_ratio(top, top_later, own, later)
 
 
-def _baseline(figure: Figure, case: Case, shown: list[Case], result: Result) -> Case | None:
+def _baseline(figure: Figure, case: Case, shown: list[Case], every: Index) -> Case | None:
     if figure.stepwise:
         alike = [other for other in shown if other.axes[SMS] == case.axes[SMS]]
         return alike[max(alike.index(case) - 1, 0)]
     if figure.relative_to:
-        return pairing.baseline_of(case, figure.relative_to, result.cases, result.device)
+        return pairing.baseline_of(case, figure.relative_to, every)
     return None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.study import pairing
-from reduction_lab.study.cases import expand
+from reduction_lab.study.cases import Case
 from reduction_lab.study.schema import Study
 
 # Okabe and Ito's colour-blind-safe set, less the yellow, with Tol's wine and indigo.
@@ -24,11 +24,10 @@ FLOOR_STYLE = Style("#777777", "")
 UNKNOWN_STYLE = Style("#000000", "o")
 
 
-def assign(studies: Iterable[Study]) -> dict[str, Style]:
+def assign(studies: Iterable[tuple[Study, list[Case]]]) -> dict[str, Style]:
     """Kernels whose lines share a figure get different colours, as far as there are colours."""
     neighbours: dict[str, set[str]] = {}
-    for study in studies:
-        cases = expand(study, NOMINAL_DEVICE)
+    for study, cases in studies:
         for figure in study.figures:
             shown = {c.kernel for c in pairing.shown_cases(figure.where, cases, NOMINAL_DEVICE)}
             for kernel in shown.difference(FLOORS):

@@ -52,10 +52,10 @@ def subject_of(runs: list[Path], study: str = "") -> Subject:
         raise LabError(
             f"{run_folders.label(runs[-1])} has no finished study. `reproduce measure` resumes it."
         )
-    known = known | {result.name: result.study for result in own}
+    measured = known | {result.name: result.study for result in own}
     others = [run for run in run_folders.published_runs() if run.name not in {r.run for r in own}]
     only = [study] if study else [result.name for result in own] or None
-    published = load_results.load_newest(others, known, only)
+    published = load_results.load_newest(others, measured, only)
     if not own and not published and not study:
         raise LabError("There is no published run. Name a run of your own, or `publish` one.")
     if study and all(result.name != study for result in own or published):

@@ -91,7 +91,7 @@ def _entry_points(
             if entry is None and (len(texts) > had or (entries and len(files) == 1)):
                 break
             try:
-                text = own_files.as_kernel(file, entry, launch, keep_lines=True)
+                text = own_files.as_kernel(file, entry, launch)
             except LabError as mistake:
                 own_mistakes.append(mistake)
                 if entry in unused:

@@ -66,6 +66,7 @@ class Case:
 
     @property
     def task(self) -> str:
+        """In a run of format 1, an option named `task` is the kernel's own parameter."""
         return str(self.options["task"]) if self.options.get("task") in tasks.TASKS else self.op
 
     @property
@@ -130,9 +131,8 @@ def expand_group(group: Group, device: Device) -> Iterator[Case]:
         size = point.pop("bytes")
         if size is not None:
             point["n"] = size // DTYPE_BYTES[point["dtype"]] // tasks.arrays(point["task"])
-        own = {name: point[name] for name in group.params | group.defines}
-        task, length, lengths = (None if axis in own else point[axis] for axis in tasks.AXES)
-        point |= tasks.settled(task, point["op"], point["n"], length, lengths) | own
+        task, length, lengths = (point[axis] for axis in tasks.AXES)
+        point |= tasks.settled(task, point["op"], point["n"], length, lengths)
         plain = {axis: point.pop(axis) for axis in PLAIN}
         if plain["grid"] == "fill":
             plain["grid"], point = None, {"grid": "fill", **point}
@@ -169,6 +169,30 @@ def select(cases: Iterable[Case], selector: Selector, device: Device) -> list[Ca
         wanted = {_comparable(resolve(axis, value, device)) for value in listed(values)}
         chosen = [case for case in chosen if case.comparable.get(axis) in wanted]
     return chosen
+
+
+class Index:
+    """For many selections among the same cases, each in about constant time."""
+
+    def __init__(self, cases: Iterable[Case], device: Device) -> None:
+        self.cases, self.device = select(cases, {}, device), device
+        self._groups: dict[tuple[str, ...], dict[tuple[Any, ...], list[Case]]] = {}
+
+    def _candidates(self, selector: Selector) -> list[Case]:
+        """Those that match on every axis for which the selector has one value."""
+        axes = tuple(axis for axis, value in selector.items() if not isinstance(value, list))
+        if axes not in self._groups:
+            groups = self._groups[axes] = {}
+            for case in self.cases:
+                groups.setdefault(tuple(map(case.comparable.get, axes)), []).append(case)
+        key = tuple(_comparable(resolve(axis, selector[axis], self.device)) for axis in axes)
+        return self._groups[axes].get(key, [])
+
+    def has(self, selector: Selector) -> bool:
+        return any(select([case], selector, self.device) for case in self._candidates(selector))
+
+    def one(self, selector: Selector) -> Case:
+        return select_one(self._candidates(selector), selector, self.device)
 
 
 def _comparable(value: Any) -> Any:

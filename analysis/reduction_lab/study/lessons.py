@@ -6,8 +6,9 @@ import pydantic
 import yaml
 
 from reduction_lab.core import expressions, locations
-from reduction_lab.core.errors import LabError
+from reduction_lab.core.errors import LabError, nearest
 from reduction_lab.study import kernel_files
+from reduction_lab.study.cases import listed
 from reduction_lab.study.schema import Strict, Study
 
 FOLDER = locations.PROJECT / "paper/lessons"
@@ -73,6 +74,11 @@ def written() -> dict[str, Lesson]:
             lessons[path.stem] = Lesson.model_validate(yaml.safe_load(path.read_bytes()))
         except (yaml.YAMLError, pydantic.ValidationError) as error:
             raise LabError(f"{locations.shown(path)}: {error}") from None
+        known = kernel_files.in_cuda()
+        for kernel in (kernel for pair in lessons[path.stem].pairs for kernel in pair.kernels):
+            if kernel not in known:
+                problem = f"unknown kernel '{kernel}'. {nearest(kernel, known)}"
+                raise LabError(f"{locations.shown(path)}: {problem}")
     return lessons
 
 
@@ -80,7 +86,11 @@ def lesson_of(name: str, study: Study) -> Lesson:
     """With no file, a study shows the two kernels that its first claim compares."""
     if name in written():
         return written()[name]
-    effects = (claim.checks[0].effect for claim in study.claims[:1])
-    named = [word for effect in effects for word in expressions.free_names(effect)]
-    kernels = [word for word in named if word in kernel_files.in_cuda()]
+    named = [
+        listed((check.at | check.cases.get(word, {"kernel": word})).get("kernel"))[0]
+        for claim in study.claims[:1]
+        for check in claim.full_checks()[:1]
+        for word in expressions.free_names(check.effect)
+    ]
+    kernels = [str(word) for word in dict.fromkeys(named) if word in kernel_files.in_cuda()]
     return Lesson(pairs=(Pair(kernels=(kernels[0], kernels[1])),) if len(kernels) > 1 else ())

@@ -14,6 +14,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import decode
 
+SETTING = ("kernel", "dtype", "n", "block", "grid")
 FOLDER = locations.PROJECT / "experiments/literature"
 Row = dict[str, Any]
 

@@ -1,6 +1,7 @@
 """A file that a user already has, as a kernel's file."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -26,10 +27,24 @@ def kernel_suffix(path: Path) -> str:
     return ".py" if is_python(path) else ".cu"
 
 
+def local_headers(path: Path) -> dict[Path, Path]:
+    """Every header that it includes by a relative path, and where each lies among them all."""
+    files = [path.resolve()]
+    for file in files:
+        names = (name for _, name in LOCAL_INCLUDE.findall(decode(file.read_bytes())))
+        headers = dict.fromkeys((file.parent / name).resolve() for name in names)
+        files += [header for header in headers if header.is_file() and header not in files]
+    top = os.path.commonpath([file.parent for file in files])
+    return {header: header.relative_to(top) for header in files[1:]}
+
+
 def as_kernel(
-    path: Path, entry: str | None = None, launch: Launch = NO_LAUNCH, keep_lines: bool = False
+    path: Path, entry: str | None = None, launch: Launch = NO_LAUNCH, copied_to: str | None = None
 ) -> str:
-    """With `keep_lines`, a compiler's messages name the user's own file and lines."""
+    """By default it refers to the user's own files, so a compiler's messages name their lines.
+
+    With `copied_to`, it stands alone, and finds its local headers in that folder.
+    """
     with at(str(path)):
         if not path.is_file():
             raise LabError("there is no such file")
@@ -41,18 +56,20 @@ def as_kernel(
         if is_python(path):
             choosing.in_python(path, entry)
             return text
-        return _cuda(text, path, entry, launch, keep_lines)
+        return _cuda(text, path, entry, launch, copied_to)
 
 
-def _cuda(text: str, path: Path, entry: str | None, launch: Launch, keep_lines: bool) -> str:
+def _cuda(text: str, path: Path, entry: str | None, launch: Launch, copied_to: str | None) -> str:
+    copies = local_headers(path) if copied_to else {}
+
     def from_anywhere(include: re.Match[str]) -> str:
         header = (path.parent / include[2]).resolve()
         if header.is_file():
-            return f'{include[1]}"{header}"'
+            return f'{include[1]}"{Path(copied_to, copies[header]) if copied_to else header}"'
         return "" if include[2] == SITE_HEADER else include[0]
 
     def from_line_one(name: str) -> str:
-        return f"#line 1 {json.dumps(name, ensure_ascii=False)}\n" if keep_lines else ""
+        return "" if copied_to else f"#line 1 {json.dumps(name, ensure_ascii=False)}\n"
 
     words = list(cpp_tokens.significant(text))
     code = LOCAL_INCLUDE.sub(from_anywhere, text).rstrip()

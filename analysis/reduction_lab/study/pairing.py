@@ -6,7 +6,7 @@ from typing import Any
 from reduction_lab.core import expressions
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
-from reduction_lab.study.cases import Case, describe, listed, plainest, select, select_one
+from reduction_lab.study.cases import Case, Index, describe, listed, plainest, select
 from reduction_lab.study.quantities import DERIVED
 from reduction_lab.study.schema import Check, Claim, Effect, Selector, Study
 
@@ -28,7 +28,8 @@ def bind(effect: Effect, cases: list[Case], device: Device) -> dict[str, list[Ca
         if not candidates:
             raise LabError(f"no case has {describe(selector)}")
         pinned = {axis: value for axis, value in own.items() if not isinstance(value, list)}
-        bound[name] = [select_one(candidates, selector | at | pinned, device) for at in points]
+        index = Index(candidates, device)
+        bound[name] = [index.one(selector | at | pinned) for at in points]
     return bound
 
 
@@ -42,18 +43,17 @@ def shown_cases(where: Selector | list[Selector], cases: list[Case], device: Dev
     return list(dict.fromkeys(matches))
 
 
-def baseline_of(case: Case, change: Selector, cases: list[Case], device: Device) -> Case:
+def baseline_of(case: Case, change: Selector, cases: Index) -> Case:
     """The plainest case with `change`, that shares with `case` every other axis that it can."""
     fixed = {axis: case.axes[axis] for axis in ("op", "dtype", "n", "protocol")}
     selector: Selector = fixed | change
-    candidates = select(cases, selector, device)
     if "kernel" not in change:
         selector["kernel"] = case.kernel
     for axis in ("block", "grid", "input", "offset", *case.options):
         closer = {axis: case.axes.get(axis)} | selector
-        if select(candidates, closer, device):
+        if cases.has(closer):
             selector = closer
-    return select_one(candidates, selector, device)
+    return cases.one(selector)
 
 
 def underlying(quantity: str, study: Study) -> set[str]:

@@ -25,6 +25,7 @@ OUTCOME = (
     "outcome", "completed", "deadlocked", "note", "result", "launch_count", "rms_error",
     "repeatable", "resident_blocks",
 )  # fmt: skip
+WORDS = ("outcome", "note", "result")
 
 # Nsight Compute's names, with those of other chips after a bar. All are for a call's first launch.
 COUNTERS = {
@@ -83,11 +84,3 @@ DERIVED = {
 }
 
 BUILT_IN = (*DEVICE, *SETTING, *TIMING, *OUTCOME, *STAGE_OF, *DERIVED)
-
-# A study of the first release may have a parameter with one of these names. There it wins.
-ADDED = (
-    "resident_blocks", "alu_instructions", "multiply_instructions", "special_instructions",
-    "barrier_unit_instructions", "l1_wavefronts", "global_loads", "shared_loads", "constant_loads",
-    "l2_bytes_written", "divisions", "loads_in_flight", "stall_cycles", "loop_stall_cycles",
-    "shared_bytes_stored", "global_bytes_stored",
-)  # fmt: skip

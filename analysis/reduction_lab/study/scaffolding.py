@@ -1,5 +1,6 @@
 """Starting an ablation: one kernel file and one study file, which run as they are."""
 
+import contextlib
 import keyword
 import re
 from pathlib import Path
@@ -11,6 +12,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError, nearest
 from reduction_lab.core.expressions import FUNCTIONS
+from reduction_lab.core.files import write_atomically
 from reduction_lab.study import kernel_files, own_files, study_files, validation
 from reduction_lab.study.cases import expand
 from reduction_lab.study.schema import NAME_PATTERN
@@ -29,12 +31,17 @@ def create(name: str, origin: str) -> list[Path]:
         )
     if taken := kernels.get(name) or study_files.by_name().get(name):
         raise LabError(f"The name '{name}' is taken by {locations.shown(taken)}.")
+    headers: dict[Path, str | bytes] = {}
     if origin in kernels and kernels[origin].suffix == ".cu":
         code = f"// A copy of {origin}.\n// Say here what it changes, and why that should matter.\n"
         code += re.sub(r"\A(//.*\n)+", "", kernel_files.text_of(kernels[origin]))
         suffix, like = ".cu", _like(origin)
     elif (file := kernels.get(origin, Path(origin))).suffix or file.is_file():
-        code, suffix, origin = own_files.as_kernel(file), own_files.kernel_suffix(file), "cub"
+        folder = f"{name}/headers"
+        code = own_files.as_kernel(file, copied_to=folder)
+        suffix, origin = own_files.kernel_suffix(file), "cub"
+        for header, place in own_files.local_headers(file).items():
+            headers[locations.workspace() / "kernels" / folder / place] = header.read_bytes()
         protocol = "traced" if own_files.is_foreign(code, file) else "cold"
         like = {"setting": {"dtype": "f32", "protocol": protocol}, "sized": True, "timed": True}
     else:
@@ -44,15 +51,23 @@ def create(name: str, origin: str) -> list[Path]:
     study = jinja2.Template(template, keep_trailing_newline=True, trim_blocks=True).render(
         name=name, origin=origin, **like
     )
-    files = {
+    files: dict[Path, str | bytes] = {
         locations.workspace() / f"kernels/{name}{suffix}": code,
         locations.workspace() / f"experiments/studies/{name}.yaml": study,
+        **headers,
     }
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as opened:
-            opened.write(text)
+    _write_all_or_none(files)
     return list(files)
+
+
+def _write_all_or_none(files: dict[Path, str | bytes]) -> None:
+    if taken := next(filter(Path.exists, files), None):
+        raise LabError(f"{locations.shown(taken)} exists already. Choose another name.")
+    with contextlib.ExitStack() as undo:
+        for path, content in files.items():
+            write_atomically(path, content)
+            undo.callback(path.unlink)
+        undo.pop_all()
 
 
 def _like(origin: str) -> dict[str, Any]:

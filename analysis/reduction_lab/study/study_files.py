@@ -16,6 +16,7 @@ from reduction_lab.study.cases import SIZES
 from reduction_lab.study.schema import NAME_PATTERN, Study
 
 MOST_BYTES = 1_000_000
+MOST_VALUES = 500_000
 NAME_RULE = "lower-case letters, digits and underscores"
 PROSE = ("title", "question", "says", "caption", "label", "y_label", "found_in", "revised")
 SafeLoader: Any = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
@@ -23,6 +24,10 @@ SafeLoader: Any = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 class _Loader(SafeLoader):  # type: ignore[misc]
     """Catches what YAML would silently take for something else."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        _refuse_nested_aliases(node)
+        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         _refuse_thousands([part for pair in node.value for part in pair])
@@ -48,6 +53,18 @@ class _Loader(SafeLoader):  # type: ignore[misc]
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+def _refuse_nested_aliases(root: yaml.Node) -> None:
+    """A few lines of aliases within aliases can stand for more values than memory holds."""
+    nodes = [root]
+    for node in nodes:
+        if isinstance(node, yaml.MappingNode):
+            nodes += [value for _, value in node.value]
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += node.value
+        if len(nodes) > MOST_VALUES:
+            raise LabError(f"with its aliases written out it has over {MOST_VALUES} values")
 
 
 def _refuse_thousands(nodes: list[yaml.Node], of_sizes: bool = False) -> None:

@@ -11,7 +11,6 @@ TASKS = {
     "argmin": ("arg", "min"), "argmax": ("arg", "max"), "dot": ("dot", "sum"),
     "rows": ("rows", None), "segments": ("segments", None),
 }  # fmt: skip
-# A study of the first release may have a parameter with one of these names. There it wins.
 AXES = ("task", "length", "lengths")
 LAYOUTS = ("uniform", "power", "giant")
 MOST_IN_SEGMENTS = 2**31 - 2

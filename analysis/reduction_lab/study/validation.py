@@ -10,11 +10,12 @@ from reduction_lab.core import expressions, locations
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError, at, nearest, progress
 from reduction_lab.study import kernel_files, literature, pairing, study_files, tasks
-from reduction_lab.study.cases import OPTIONS, SMS, TWIN, Case, expand, groups, listed
-from reduction_lab.study.quantities import ADDED, BUILT_IN, SETTING
+from reduction_lab.study.cases import OPTIONS, SMS, TWIN, Case, Index, expand, groups, listed
+from reduction_lab.study.quantities import BUILT_IN, SETTING, WORDS
 from reduction_lab.study.schema import NAME_PATTERN, Comparison, Effect, Group, Selector, Study
 
 AGGREGATES = ("geomean", "least", "most", "crossing")
+AXES = (*SETTING, *OPTIONS, SMS, *tasks.AXES)
 TIMES = {("time", "us"), ("time", "ms"), ("throughput", "GB/s")}
 READ_BY = {
     "parameter": ((int,), "a whole number"),
@@ -49,7 +50,7 @@ def validate(path: Path) -> Study:
             with at(f"cases[{number}]"):
                 _check_group(group)
         own_axes = {name for group in groups(study) for name in group.params | group.defines}
-        axes = {*SETTING, *OPTIONS, SMS, *tasks.AXES, *own_axes}
+        axes = {*AXES, *own_axes}
         _check_selectors([study.twin or {}], axes)
         cases = expand(study, NOMINAL_DEVICE)
         quantities = {*BUILT_IN, *axes, *study.models}
@@ -60,7 +61,7 @@ def validate(path: Path) -> Study:
                 expressions.check_size(formula)
         for place, effect in pairing.effects_of(study).items():
             with at(place):
-                _check_effect(effect, cases, axes, quantities)
+                _check_effect(effect, study, cases, axes, quantities)
         _check_displays(study, cases, axes, quantities)
         for number, comparison in enumerate(study.literature, start=1):
             with at(f"literature[{number}]"):
@@ -78,7 +79,7 @@ def _check_group(group: Group) -> None:
     kernels = listed(group.kernel or [])
     files = _kernels()
     _require("kernel", kernels, files)
-    if taken := (group.params | group.defines).keys() & {*BUILT_IN, *OPTIONS, TWIN} - {*ADDED}:
+    if taken := (group.params | group.defines).keys() & {*BUILT_IN, *AXES, TWIN}:
         raise LabError(f"'{min(taken)}' is a built-in name; rename the parameter")
     own_tasks = group.task if isinstance(group.task, list) else [group.task or "sum"]
     for name, task in itertools.product(kernels, own_tasks):
@@ -106,7 +107,20 @@ def _check_selectors(selectors: Iterable[Selector], axes: Collection[str]) -> No
         _require("kernel", map(str, listed(selector.get("kernel") or [])), _kernels())
 
 
-def _check_effect(effect: Effect, cases: list[Case], axes: set[str], quantities: set[str]) -> None:
+def _require_numbers(formula: str, study: Study, cases: list[Case]) -> None:
+    for name in sorted(expressions.operands(formula)):
+        if name in study.models:
+            _require_numbers(study.models[name], study, cases)
+            continue
+        values = (case.axes.get(name) for case in cases if name != "grid")  # `fill` has a number
+        if name in WORDS or any(isinstance(value, str) for value in values):
+            remedy = ". Use 'completed' or 'deadlocked'" if name == "outcome" else ""
+            raise LabError(f"'{name}' is a word, and a number is needed here{remedy}")
+
+
+def _check_effect(
+    effect: Effect, study: Study, cases: list[Case], axes: set[str], quantities: set[str]
+) -> None:
     _check_selectors([effect.at, *effect.cases.values()], axes)
     _require("axis", effect.across, axes)
     names = {*effect.cases, *(case.kernel for case in cases)}
@@ -120,7 +134,8 @@ def _check_effect(effect: Effect, cases: list[Case], axes: set[str], quantities:
     if effect.across and not set(called) & set(AGGREGATES):
         raise LabError(f"with 'across', the effect needs one of {', '.join(AGGREGATES)}")
     expressions.check_size(effect.effect)
-    pairing.bind(effect, cases, NOMINAL_DEVICE)
+    bound = pairing.bind(effect, cases, NOMINAL_DEVICE)
+    _require_numbers(effect.effect, study, [case for own in bound.values() for case in own])
 
 
 def _check_comparison(comparison: Comparison, axes: set[str], quantities: set[str]) -> None:
@@ -156,6 +171,7 @@ def _check_displays(study: Study, cases: list[Case], axes: set[str], quantities:
             return matches
         raise LabError("'where' matches no case")
 
+    index = Index(cases, NOMINAL_DEVICE)
     for figure in study.figures:
         with at(f"figure '{figure.name}'"):
             _require("claim", figure.answered_by, claims)
@@ -163,9 +179,16 @@ def _check_displays(study: Study, cases: list[Case], axes: set[str], quantities:
             compared = [comparison.source for comparison in study.literature]
             _require("source", listed(figure.literature or []), compared)
             _check_selectors([figure.relative_to or {}, *figure.labels.values()], axes)
-            for case in shown(figure.where, [figure.y]):
-                if figure.relative_to:
-                    pairing.baseline_of(case, figure.relative_to, cases, NOMINAL_DEVICE)
+            if figure.literature and figure.x not in (None, *literature.SETTING):
+                choices = ", ".join(literature.SETTING)
+                raise LabError(f"published figures have no '{figure.x}', so x is one of {choices}")
+            drawn = shown(figure.where, [figure.y])
+            _require_numbers(figure.y, study, drawn)
+            for case in drawn if figure.relative_to else ():
+                pairing.baseline_of(case, figure.relative_to or {}, index)
     for table in study.tables:
         with at(f"table '{table.name}'"):
-            shown(table.where, table.columns.values())
+            rows = shown(table.where, table.columns.values())
+            for formula in table.columns.values():
+                if formula not in quantities:  # a cell may be a word, but not a sum of words
+                    _require_numbers(formula, study, rows)

@@ -4,6 +4,7 @@
 #include <reduction_lab/detail/arg.cuh>
 #include <reduction_lab/detail/exact.cuh>
 #include <reduction_lab/detail/launch.cuh>
+#include <reduction_lab/version.hpp>
 
 namespace reduction_lab {
 

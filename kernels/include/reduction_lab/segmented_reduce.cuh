@@ -3,6 +3,7 @@
 
 #include <reduction_lab/detail/rows.cuh>
 #include <reduction_lab/detail/segments.cuh>
+#include <reduction_lab/version.hpp>
 
 namespace reduction_lab {
 namespace detail {
