@@ -29,7 +29,7 @@ def analysed():
     files = matching("experiments/published/*/*/**/*", "experiments/studies/*")
     files += matching("experiments/literature/*", "kernels/**/*", "cmake/*")
     files += [file for file in matching("experiments/harness/**/*") if "__pycache__" not in file]
-    files += matching("paper/cards.txt", "paper/lessons/*", "paper/lanes/*.hpp")
+    files += matching("paper/cards.txt", "paper/lessons/*", "experiments/cpu/tracing.hpp")
     return files + here(sorted(locations.PACKAGE.glob("*/**/*.py")))
 
 

@@ -12,7 +12,7 @@ pairs:
       twice. Every other block ends after the first.
     lanes:
       - {call: "reduce<Value, 128>(input, output, n)"}
-      - {call: "reduce<Value, 128>(input, n, nullptr, output, output)"}
+      - {call: "reduce<Value, 128>(input, n, words, output, output)"}
 
 figure: memset
 

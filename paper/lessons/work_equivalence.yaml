@@ -9,8 +9,8 @@ pairs:
       Both launch the loop shown below. Each picture is one round, with a row for each term, so the
       work is the filled area.
     lanes:
-      - {block: 32, rounds: 800, call: "unsigned sums[32]; work<12>(sums, 1, 0)"}
-      - {block: 128, rounds: 800, call: "unsigned sums[128]; work<4>(sums, 1, 0)"}
+      - {block: 32, rounds: 800, call: "work<12>(words, 1, 0)"}
+      - {block: 128, rounds: 800, call: "work<4>(words, 1, 0)"}
 
 excerpts: [common/work.cuh#work, common/minimal_work.cuh#minimal_work]
 

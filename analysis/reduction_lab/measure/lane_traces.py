@@ -1,4 +1,4 @@
-"""Which lanes of a block work at each step, from running a kernel's own source on the host.
+"""Which lanes of a block work at each step, from running a kernel's own source on the CPU.
 
 The traces are kept in paper/lanes/traces.json, so only an edited kernel needs a compiler.
 """
@@ -6,26 +6,32 @@ The traces are kept in paper/lanes/traces.json, so only an edited kernel needs a
 import functools
 import io
 import json
-import re
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pandas as pd
 import pydantic
 
 from reduction_lab.core import locations
-from reduction_lab.core.errors import LabError
-from reduction_lab.core.files import digest
-from reduction_lab.machine import toolchain
-from reduction_lab.study import kernel_files, lessons, listings
+from reduction_lab.core.errors import LabError, at
+from reduction_lab.core.files import digest, write_atomically
+from reduction_lab.measure.cpu import translating
+from reduction_lab.measure.cpu.building import CpuBuild
+from reduction_lab.study import cpp_tokens, kernel_files, lessons, listings
 from reduction_lab.study.lessons import Launch
 
 KEPT = "paper/lanes/traces.json"
-HEADER = locations.PROJECT / "paper/lanes/tracing.hpp"
+HEADER = translating.FOLDER / "tracing.hpp"
+PROGRAM = """#include <tracing.hpp>
+{code}
+int main() {{
+  using namespace lab;
+  trace_grid({block}, [](Value* input, Value* output, unsigned n, unsigned* words) {{ {call}; }});
+}}
+"""
 WARP = BANKS = 32
 ADDS, LOADS, IDLE, ENDED = "+", "o", ".", " "
 STEP = ["barriers", "warp_steps"]
+COLUMNS = ["is_last", "thread", *STEP, "what", "address", "size"]
 
 
 class Step(pydantic.BaseModel):
@@ -47,40 +53,30 @@ TRACES = pydantic.TypeAdapter(dict[str, Trace])
 
 def launches() -> dict[str, Launch]:
     pairs = (pair for lesson in lessons.written().values() for pair in lesson.pairs if pair.lanes)
-    return {k: at for pair in pairs for k, at in zip(pair.kernels, pair.lanes or (), strict=True)}
-
-
-def program(kernel: str, launch: Launch) -> str:
-    path = kernel_files.by_name()[kernel]
-    own = [part for part in listings.own_code(path) if listings.ON_DEVICE.search(part)]
-    code = listings.COMMENT.sub(
-        "", "\n".join([*listings.called_code(path, *own, launch.call), *own])
-    )
-    code = re.sub(r"asm volatile\(.*?\);\n", "multiply_add();\n", code, flags=re.DOTALL)
-    code = re.sub(r"extern __shared__.*", "", code).replace("_ bool", "_ Traced<bool>")
-    return f"""{HEADER.read_text()}
-namespace lab {{ {code} }}
-int main(int count, char**) {{
-  using namespace lab;
-  is_last_block = count > 1;
-  trace_block({launch.block}, [](Value* input, Value* output, unsigned n) {{ {launch.call}; }});
-}}"""
+    return {k: own for pair in pairs for k, own in zip(pair.kernels, pair.lanes or (), strict=True)}
 
 
 def _hash(kernel: str, launch: Launch) -> str:
-    return digest(" ".join([*program(kernel, launch).split(), str(launch.rounds)]))
+    """Of the device code alone, so that an edit to a comment or a plan needs no compiler."""
+    path = kernel_files.by_name()[kernel]
+    own = [part for part in listings.own_code(path) if listings.ON_DEVICE.search(part)]
+    code = "\n".join([HEADER.read_text(), *listings.called_code(path, *own, launch.call), *own])
+    return digest(" ".join([*cpp_tokens.significant(code), launch.model_dump_json()]))
 
 
 def trace(kernel: str, launch: Launch) -> Trace:
-    with tempfile.TemporaryDirectory() as folder:
-        built = Path(folder) / "trace"
-        command = [str(toolchain.host_compiler()), "-std=c++17", "-w", "-x", "c++", "-"]
-        done = subprocess.run(
-            [*command, "-o", built], input=program(kernel, launch), capture_output=True, text=True
-        )
+    code = kernel_files.text_of(kernel_files.by_name()[kernel])
+    source = locations.build_folder() / f"cpu/traced/{kernel}.cu"
+    text = PROGRAM.format(
+        code=code.replace("__shared__ bool", "__shared__ Traced<bool>"), **launch.model_dump()
+    )
+    write_atomically(source, text)
+    with at(kernel):
+        done = subprocess.run([CpuBuild().program(source)], capture_output=True)
         if done.returncode:
-            raise LabError(f"{kernel} cannot be traced with {HEADER.name}:\n{done.stderr}")
-        other, last = (_events(subprocess.check_output([built, *a])) for a in ([], ["last"]))
+            raise LabError(f"it cannot be traced: {done.stderr.decode(errors='replace')}")
+    events = pd.read_csv(io.BytesIO(done.stdout), names=COLUMNS)
+    other, last = (_without_reloads(own) for _, own in events.groupby("is_last"))
     counts = [_counts(events, launch.rounds) for events in (other, last)]
     return Trace(
         source=_hash(kernel, launch),
@@ -89,9 +85,8 @@ def trace(kernel: str, launch: Launch) -> Trace:
     )
 
 
-def _events(printed: bytes) -> pd.DataFrame:
-    events = pd.read_csv(io.BytesIO(printed), names=["thread", *STEP, "what", "address", "size"])
-    # What a thread has just stored, it still has in a register.
+def _without_reloads(events: pd.DataFrame) -> pd.DataFrame:
+    """What a thread has just stored, it still has in a register."""
     before = events.shift()
     same = (before[["thread", *STEP, "address"]] == events[["thread", *STEP, "address"]]).all(
         axis=1
@@ -141,8 +136,10 @@ def kept() -> dict[str, Trace]:
     """Those that are of today's sources."""
     path = kernel_files.locate(KEPT)
     stored = TRACES.validate_json(path.read_bytes()) if path else {}
-    wanted = {k: at for k, at in launches().items() if k in stored and k in kernel_files.by_name()}
-    return {k: stored[k] for k, at in wanted.items() if stored[k].source == _hash(k, at)}
+    wanted = {
+        k: own for k, own in launches().items() if k in stored and k in kernel_files.by_name()
+    }
+    return {k: stored[k] for k, own in wanted.items() if stored[k].source == _hash(k, own)}
 
 
 @functools.cache

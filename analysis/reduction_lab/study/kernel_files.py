@@ -86,17 +86,24 @@ def changed_since(hashes: dict[str, str]) -> list[str]:
     return [name for name, old in hashes.items() if "/" in name and not is_same(locate(name), old)]
 
 
+def with_headers(source: Path) -> list[Path]:
+    """The file, and every header of ours or of the user's that it includes."""
+    files = [source]
+    for file in files:
+        places = itertools.product(
+            [file.parent, *include_folders()], INCLUDE.findall(text_of(file))
+        )
+        headers = {
+            (folder / name).resolve() for folder, name in places if (folder / name).is_file()
+        }
+        files += sorted(headers.difference(files))
+    return files
+
+
 def knobs(kernel: Path) -> tuple[dict[str, str], set[str]]:
     """The parameters that a kernel reads, each with the call that does, and its identifiers."""
     if kernel.suffix == ".py":
         return {"entry": "word_parameter"}, set()
-    files, text = [kernel], ""
-    for file in files:
-        text += (own := text_of(file))
-        places = itertools.product([file.parent, *include_folders()], INCLUDE.findall(own))
-        headers = {
-            (folder / name).resolve() for folder, name in places if (folder / name).is_file()
-        }
-        files += headers.difference(files)
+    text = "".join(map(text_of, with_headers(kernel)))
     calls = re.findall(r'((?:real_|word_)?parameter)\(\s*"(\w+)"', text)
     return {name: call for call, name in calls}, set(re.findall(r"\w+", text))

@@ -19,6 +19,7 @@ class Launch(Strict):
 
     block: int = 128
     call: str = "reduce<Value>(input, output, n)"
+    """It may also use `words`, which has a zero for each thread."""
     rounds: int = 1
     """How often the kernel repeats what is shown."""
 

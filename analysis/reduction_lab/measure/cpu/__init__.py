@@ -1,0 +1,1 @@
+"""Kernels on a CPU, with the executor in experiments/cpu/."""

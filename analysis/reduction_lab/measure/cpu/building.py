@@ -1,0 +1,88 @@
+"""Programs that run kernels on the CPU. Whatever has been built from the same text is kept."""
+
+import dataclasses
+import functools
+import json
+import subprocess
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+import filelock
+
+from reduction_lab.core import locations
+from reduction_lab.core.errors import LabError
+from reduction_lab.core.files import digest, write_atomically
+from reduction_lab.machine import toolchain
+from reduction_lab.measure.cpu.translating import FOLDER, translate
+from reduction_lab.study import kernel_files
+
+FLAGS = ("-std=c++17", "-ffp-contract=off", "-fno-strict-aliasing", "-fcf-protection=none", "-w")
+SANITIZED = ("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+PRELUDE = """
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <cuda_runtime.h>
+"""
+
+
+@dataclasses.dataclass(frozen=True)
+class CpuBuild:
+    options: tuple[str, ...] = ()
+
+    @functools.cached_property
+    def _compiler(self) -> list[str]:
+        return [str(toolchain.host_compiler()), *FLAGS, *self.options, f"-I{FOLDER}"]
+
+    @functools.cached_property
+    def _folder(self) -> Path:
+        executor = [file.read_text() for file in sorted(FOLDER.rglob("*.*"))]
+        return locations.build_folder() / "cpu" / digest(str([self._compiler, executor, PRELUDE]))
+
+    def program(self, *sources: Path) -> Path:
+        objects = [self._object(source) for source in sources]
+        # The scheduler runs at every switch, so it is built for speed.
+        executor = self._made(
+            "executor.o", "-O2", "-fno-sanitize=all", "-c", FOLDER / "executor.cpp"
+        )
+        return self._made(digest(str(objects)), *objects, executor)
+
+    def _object(self, source: Path) -> Path:
+        texts = {
+            file: f"#line 1 {json.dumps(str(file))}\n{translate(kernel_files.text_of(file))}"
+            for file in kernel_files.with_headers(source)
+        }
+        copies = self._folder / digest(str(texts))
+
+        def copy(path: Path) -> Path:
+            return copies / path.resolve().relative_to(path.anchor)
+
+        _write_missing((copy(file), text) for file, text in texts.items())
+        _write_missing([(prelude := self._folder / "prelude.hpp", PRELUDE)])
+        self._made("prelude.hpp.gch", prelude)
+        folders = (f"-I{copy(folder)}" for folder in kernel_files.include_folders())
+        return self._made(
+            f"{copies.name}.o", f"-include{prelude}", *folders, "-xc++", "-c", copy(source)
+        )
+
+    def _made(self, name: str, *arguments: str | Path) -> Path:
+        target = self._folder / name
+        with filelock.FileLock(f"{target}.lock"):
+            if not target.exists():
+                partial = target.with_name(uuid.uuid4().hex)
+                command = [*self._compiler, *map(str, arguments), "-o", str(partial)]
+                done = subprocess.run(command, capture_output=True, text=True)
+                if done.returncode:
+                    raise LabError(f"It cannot be built for the CPU:\n{done.stderr[:6000]}")
+                partial.rename(target)
+        return target
+
+
+def _write_missing(files: Iterable[tuple[Path, str]]) -> None:
+    for path, text in files:
+        if not path.exists():
+            write_atomically(path, text)

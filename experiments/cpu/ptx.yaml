@@ -1,0 +1,32 @@
+# What each statement of inline PTX does, in C++. A thread that reaches any other fails.
+"": ""
+"abs.f32 %0, %0;": "%0 = std::fabs(%0);"
+"add.rn.f32 %0, %0, %1;": "%0 += %1;"
+"sub.rn.f32 %0, %0, %1;": "%0 -= %1;"
+"mul.rn.f32 %0, %0, %1;": "%0 *= %1;"
+"min.f32 %0, %0, %1;": "%0 = std::fmin(%0, %1);"
+"max.f32 %0, %0, %1;": "%0 = std::fmax(%0, %1);"
+"cvt.f64.f32 %0, %1;": "%0 = %1;"
+"cvt.rn.f32.f64 %0, %1;": "%0 = %1;"
+"rem.u32 %0, %1, %2;": "%0 = %1 % %2;"
+"mov.u64 %0, %%globaltimer;": "%0 = ::cpu::nanoseconds();"
+
+# The loops of the work_equivalence study.
+"fma.rn.f32 %0, %1, %1, %0;": "%0 = std::fma(%1, %1, %0);"
+"mad.lo.u32 %0, %1, %2, %0;": "%0 += %1 * %2;"
+"add.u32 %0, %0, %2; add.u32 %0, %0, %1; add.u32 %1, %1, %3;": "%0 += %2 + %1; %1 += %3;"
+"{ .reg .u32 t; add.u32 t, %1, %2; mad.lo.u32 %0, %1, t, %0; }":
+  '%0 += %1 * (%1 + %2); ::cpu::observe("multiply");'
+"{ .reg .pred p; setp.eq.s32 p, %2, %3; @p st.global.u32 [%0], %1; }":
+  "if (int(%2) == %3) *%0 = %1;"
+
+# The library's loads, slots and tickets.
+"createpolicy.fractional.L2::evict_first.b64 %0;": "%0 = 0;"
+"createpolicy.fractional.L2::evict_unchanged.b64 %0;": "%0 = 0;"
+"ld.global.nc.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;":
+  "%0 = %4->x; %1 = %4->y; %2 = %4->z; %3 = %4->w;"
+"st.REDUCTION_LAB_RELAXED.global.v2.u64 [%0], {%1, %2};": "*%0 = {%1, %2};"
+"ld.REDUCTION_LAB_RELAXED.global.v2.u64 {%0, %1}, [%2];":
+  "%0 = %2->bits; ::cpu::poll(); %1 = %2->sealed_bits;"
+"{ .reg .pred first; setp.eq.u32 first, %1, 0; @first atom.global.add.u64 %0, [%2], %3; }":
+  "%0 = %1 == 0 ? atomicAdd(%2, %3) : 0;"
