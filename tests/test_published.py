@@ -10,6 +10,7 @@ from reduction_lab.measure import lane_traces
 from reduction_lab.pipeline import sent_runs
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.study import literature, pairing
+from reduction_lab.study.cases import expand
 from reduction_lab.study.quantities import COUNTERS
 from synthetic import ROOT
 
@@ -62,10 +63,18 @@ def test_a_claims_interval_follows_from_the_samples():
 
 
 @pytest.mark.parametrize("gpu", OURS)
-def test_every_published_figure_stands_once_beside_ours(gpu):
+def test_every_published_figure_stands_once_beside_ours(gpu, newest):
     theirs = pd.read_csv(ROOT / "experiments/literature/numbers.csv")
-    beside = LITERATURE[LITERATURE["gpu"] == gpu].dropna(subset="ours")
-    assert sorted(beside["published"]) == pytest.approx(sorted(theirs["value"]), rel=1e-5)
+    rows = LITERATURE[LITERATURE["gpu"] == gpu]
+    assert sorted(rows["published"]) == pytest.approx(sorted(theirs["value"]), rel=1e-5)
+    # The second card's run of a study may be from before the study gained cases.
+    older = {
+        result.name
+        for result in newest
+        if result.gpu == gpu != OURS[0]
+        and not result.rows.keys() >= set(expand(result.study, result.device))
+    }
+    assert set(rows[rows["ours"].isna()]["study"]) <= older
 
 
 def test_the_turing_table_is_recomputed():
