@@ -1,7 +1,7 @@
 // Shows why two harnesses can differ on one short, cold call of CUB.
 //
 //   nvcc -O3 -std=c++17 -arch=native -Iexperiments benchmarks/launch_order.cu \
-//       experiments/harness/hold.cu -o build/launch_order && build/launch_order
+//       experiments/harness/timing/blocking_kernel.cu -o build/launch_order && build/launch_order
 //
 // Each sample makes four launches: a memset that evicts L2, a blocking kernel, and CUB's two. One
 // empty kernel between two columns therefore moves CUB to the next place in a cycle of four.
@@ -10,7 +10,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <vector>
 
-#include "harness/hold.hpp"
+#include "harness/timing/blocking_kernel.hpp"
 
 namespace {
 
@@ -45,7 +45,7 @@ class ColdSum {
     cudaStream_t stream = stream_.get();
     std::size_t bytes = kStorageBytes;
     check(cudaMemsetAsync(flush_.get(), 0, l2_bytes_, stream));
-    lab::hold_stream(stream, 100);
+    lab::block_stream(stream, 100);
     check(cudaEventRecord(start_.get(), stream));
     check(cub::DeviceReduce::Sum(storage_.get(), bytes, static_cast<float*>(input_.get()),
                                  static_cast<float*>(output_.get()), kElements, stream));

@@ -1,5 +1,5 @@
 // Lets nvbench.py launch a kernel module, so that both harnesses time the same machine code.
-#include "harness/registry.hpp"
+#include "harness/driver/registry.hpp"
 
 namespace {
 

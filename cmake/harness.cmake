@@ -32,7 +32,7 @@ find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 
 set(harness "${PROJECT_SOURCE_DIR}/experiments/harness")
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS "${harness}/*.cpp" "${harness}/*.cu")
-list(REMOVE_ITEM harness_sources "${harness}/main.cpp")
+list(REMOVE_ITEM harness_sources "${harness}/driver/main.cpp")
 # Objects and no archive, from which the linker would leave out the tasks: nothing names them.
 add_library(lab_harness OBJECT ${harness_sources})
 set_target_properties(lab_harness PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -56,7 +56,7 @@ if(cupti_include AND cupti_library)
   target_link_libraries(lab_harness PUBLIC "${cupti_library}")
 endif()
 
-add_executable(driver "${harness}/main.cpp")
+add_executable(driver "${harness}/driver/main.cpp")
 target_link_libraries(driver PRIVATE lab_harness)
 
 # The same for host.py to load.

@@ -7,7 +7,7 @@ import pytest
 
 from reduction_lab.core import statistics, wording
 from reduction_lab.core.device import NOMINAL_DEVICE
-from reduction_lab.judge import cautions, claims
+from reduction_lab.judge import claims, warnings
 from reduction_lab.store.manifest import StudyRecord
 from reduction_lab.store.study_result import Result
 from reduction_lab.study.cases import expand
@@ -81,7 +81,7 @@ def test_effects_across_an_axis(effect, expected):
 
 
 def test_a_quiet_run_has_no_warning():
-    assert cautions.cautions(result_of(lambda _: 50, conditions=[{"other_processes": 0}])) == []
+    assert warnings.warnings(result_of(lambda _: 50, conditions=[{"other_processes": 0}])) == []
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_quiet_run_has_no_warning():
     ],
 )
 def test_what_makes_a_run_doubtful_is_flagged(time, conditions, warning):
-    assert warning in cautions.cautions(result_of(time, conditions=conditions))[0]
+    assert warning in warnings.warnings(result_of(time, conditions=conditions))[0]
 
 
 GAIN = {"effect": "old.time / new.time", "at_least": 1.03}
@@ -117,7 +117,7 @@ def test_a_claim_about_every_point_needs_every_points_interval(effect, threshold
 
 
 def test_a_twin_is_compared_with_its_case_and_not_with_itself():
-    [ratio] = cautions.twin_ratios(result_of(lambda case: 52 if case.is_twin else 50)).values()
+    [ratio] = warnings.twin_ratios(result_of(lambda case: 52 if case.is_twin else 50)).values()
     assert ratio.estimate == pytest.approx(1.04)
 
 

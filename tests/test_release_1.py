@@ -78,7 +78,7 @@ def test_its_study_is_measured_into_a_run_that_compares_with_the_old(user):
 
 @pytest.mark.parametrize("run", PUBLISHED, ids=lambda run: run.name)
 def test_a_run_that_it_published_opens_with_every_cell(run):
-    assert list(publishing.objections(run)) == []
+    assert list(publishing.errors(run)) == []
     results = {result.name: result for result in load_results.load_run(run)}
     assert results.keys() == {folder.name for folder in run.iterdir() if folder.is_dir()}
     for name, result in results.items():

@@ -68,9 +68,12 @@ def test_a_study_depends_on_the_parts_of_the_harness_that_it_uses(machine):
         return {re.sub(r".*/|\..*", "", name) for name in names}
 
     assert stems(untimed - timed) == {"accuracy", "sample_bytes"}
-    clock = {"benchmarks", "timing", "eviction", "hold", "deadline", "size_sweep"}
+    clock = {"benchmarks", "stopwatch", "l2_flush", "blocking_kernel", "deadline", "size_sweep"}
     assert stems(timed - untimed) == {"reduce1", *clock}
-    assert {"experiments/harness/checker.cpp", "kernels/common/launch.cuh"} <= timed & untimed
+    assert {
+        "experiments/harness/verify/checker.cpp",
+        "kernels/common/launch.cuh",
+    } <= timed & untimed
 
 
 def test_a_failed_job_fails(machine):

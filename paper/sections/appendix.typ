@@ -178,8 +178,8 @@ compute-sanitizer ran #gpu.sanitizer.len() kernels on small ragged inputs, and h
 red if the data stop supporting it. `./reproduce report` writes a page with every study's listings, figures and
 intervals. `./reproduce` measures all studies on the local card, and reports them in the same way. @commands gives the command for each. This paper is from
 #data.gpus.pairs().map(((slug, gpu)) => gpu.runs.map(run => raw(slug + "/" + run))).flatten().join(", ").
-#let cautions = for gpu in data.gpus.values() {
-  gpu.cautions.filter(said => ": Skipped " not in said).map(said => gpu.name + ", " + said)
+#let warnings = for gpu in data.gpus.values() {
+  gpu.warnings.filter(said => ": Skipped " not in said).map(said => gpu.name + ", " + said)
 }
 #if data.gpus.values().any(gpu => gpu.harness_edited) [The harness has been edited since some of them; each holds the hashes of its sources.]
 #let edited = data.gpus.values().map(gpu => gpu.edited.keys()).flatten().dedup()
@@ -188,10 +188,10 @@ intervals. `./reproduce` measures all studies on the local card, and reports the
 ]
 #let unmonitored = data.gpus.keys().filter(gpu => not data.gpus.at(gpu).monitored)
 #if unmonitored != () [Throttling and other processes were not recorded on #the-cards(unmonitored).]
-#if cautions == () [
+#if warnings == () [
   #if unmonitored == () [No throttling or other process was seen on a card.]
 ] else [
-  The runs carry #cautions.len() warnings, which their reports list in full. #cautions.slice(0, calc.min(3, cautions.len())).join(" ")
+  The runs carry #warnings.len() warnings, which their reports list in full. #warnings.slice(0, calc.min(3, warnings.len())).join(" ")
 ]
 
 #let named((name, own)) = context {

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "gpu.hpp"
-#include "harness/guards.hpp"
-#include "harness/timing.hpp"
-#include "harness/trace.hpp"
+#include "harness/timing/stopwatch.hpp"
+#include "harness/timing/trace.hpp"
+#include "harness/verify/guards.hpp"
 
 namespace lab {
 namespace {
@@ -56,7 +56,7 @@ class Guards : public GpuTest {
  protected:
   using Run = std::function<void(const Call&)>;
 
-  Trial trial_of(const Run& run, Protocol protocol = Protocol::cold, bool destroys = false) {
+  Fixture fixture_of(const Run& run, Protocol protocol = Protocol::cold, bool destroys = false) {
     own_stream();
     if (!buffers_) buffers_.emplace(kN * sizeof(float), 256, Placement::guarded, 1);
     Case planned;
@@ -70,19 +70,19 @@ class Guards : public GpuTest {
   }
 
   std::string objection(const Run& run, Protocol protocol = Protocol::cold, bool destroys = false) {
-    Trial trial = trial_of(run, protocol, destroys);
-    const Finding finding = check_thoroughly(trial);
+    Fixture fixture = fixture_of(run, protocol, destroys);
+    const Finding finding = check_thoroughly(fixture);
     EXPECT_EQ(finding.ok(), finding.detail.empty());
     return finding.detail;
   }
 
   double least_time(const Run& run, Protocol protocol) {
     Stopwatch stopwatch;
-    Trial trial = trial_of(run, protocol);
+    Fixture fixture = fixture_of(run, protocol);
     double least = 1;
     for (int sample = 0; sample < 5; ++sample) {
-      least = std::min(least, stopwatch.measure(trial));
-      EXPECT_EQ(trial.verdict().detail, "");
+      least = std::min(least, stopwatch.measure(fixture));
+      EXPECT_EQ(fixture.verdict().detail, "");
     }
     return least;
   }
@@ -100,10 +100,10 @@ TEST_F(Guards, CatchARememberedAnswerBeforeTimingAndInEverySample) {
   for (const Protocol protocol : {Protocol::cold, Protocol::warm, Protocol::back_to_back,
                                   Protocol::graph, Protocol::sample}) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "remember", objection(remembers, protocol));
-    Trial trial = trial_of(remembers, protocol);
+    Fixture fixture = fixture_of(remembers, protocol);
     for (int sample = 0; sample < kChanges; ++sample) {
-      stopwatch.measure(trial);
-      EXPECT_EQ(trial.verdict().status, "wrong");
+      stopwatch.measure(fixture);
+      EXPECT_EQ(fixture.verdict().status, "wrong");
     }
   }
 }

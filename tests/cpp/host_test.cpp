@@ -7,9 +7,9 @@
 #include <random>
 #include <reduction_lab/detail/shape.hpp>
 
-#include "harness/checker.hpp"
-#include "harness/exact_scale.hpp"
-#include "harness/inputs.hpp"
+#include "harness/data/exact_scale.hpp"
+#include "harness/data/inputs.hpp"
+#include "harness/verify/checker.hpp"
 
 namespace lab {
 namespace {
@@ -106,7 +106,7 @@ TEST(SampleInput, HasTheKnownSums) {
 TEST(Shapes, CoverTheInputWithinTheLimits) {
   namespace library = reduction_lab::detail;
   std::mt19937_64 random(7);
-  for (int trial = 0; trial < 20000; ++trial) {
+  for (int fixture = 0; fixture < 20000; ++fixture) {
     const std::size_t bytes = random() % (std::size_t{2} << random() % 47);
     for (const int architecture : {62, 75, 90, 120}) {
       const auto shape = library::shape_for(library::tuning_for(architecture, bytes), bytes);

@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "gpu.hpp"
-#include "harness/checker.hpp"
-#include "harness/guards.hpp"
-#include "harness/registry.hpp"
+#include "harness/driver/registry.hpp"
+#include "harness/verify/checker.hpp"
+#include "harness/verify/guards.hpp"
 
 namespace lab {
 namespace {
@@ -61,8 +61,8 @@ class Kernel : public GpuTest, public testing::WithParamInterface<std::string> {
   bool expect_right(const Case& planned, Buffers& buffers) {
     const std::optional<Plan> plan = plan_for(planned);
     if (!plan) return false;
-    Trial trial(planned, *plan, buffers, 5);
-    const Finding finding = check_thoroughly(trial);
+    Fixture fixture(planned, *plan, buffers, 5);
+    const Finding finding = check_thoroughly(fixture);
     EXPECT_TRUE(finding.ok()) << name_of(planned.problem.dtype) << " n=" << planned.problem.n
                               << " block=" << planned.problem.block.value_or(0) << ": "
                               << finding.detail;
@@ -204,8 +204,8 @@ TEST_F(Harness, RejectsKernelsThatAreWrongOnPurpose) {
   Buffers buffers = small_buffers();
   const Case planned = case_of(Dtype::f32, 2000000);
   const auto check_with = [&](const Plan& plan) {
-    Trial trial(planned, plan, buffers, 1);
-    return check_thoroughly(trial);
+    Fixture fixture(planned, plan, buffers, 1);
+    return check_thoroughly(fixture);
   };
   const auto summing = [](std::size_t n) {
     return make_plan(path_of("reduce2"), case_of(Dtype::f32, n).problem);
@@ -223,9 +223,9 @@ TEST_F(Harness, ReproducesTheSamplesKnownSums) {
   const auto sum = [&](Dtype dtype, int power) {
     Case planned = case_of(dtype, std::size_t{1} << power);
     planned.pattern = Pattern::samples;
-    Trial trial(planned, make_plan(path_of("tuned"), planned.problem), buffers, 1);
-    EXPECT_TRUE(check_thoroughly(trial).ok());
-    return static_cast<double>(decode(trial.result_type(), trial.result_bits()));
+    Fixture fixture(planned, make_plan(path_of("tuned"), planned.problem), buffers, 1);
+    EXPECT_TRUE(check_thoroughly(fixture).ok());
+    return static_cast<double>(decode(fixture.result_type(), fixture.result_bits()));
   };
   EXPECT_EQ(sum(Dtype::i32, 20), 133784454);
   EXPECT_EQ(sum(Dtype::i32, 24), 2139353471);

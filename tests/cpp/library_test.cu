@@ -1,6 +1,6 @@
 // The library's Sum, Min and Max, against results worked out on the host.
 #include "harness/kernel.hpp"
-#include "harness/share.hpp"
+#include "harness/timing/sm_partition.hpp"
 #include "library.cuh"
 
 namespace {
@@ -154,7 +154,7 @@ TEST_F(EveryCaller, GetsTheSameBitsOnAShareOfTheCardAndFromAGraph) {
   const lab::Stream plain = lab::make_stream();
   std::vector<cudaStream_t> streams = {plain.get()};
   try {
-    for (const unsigned sms : {16, 8, 2}) streams.push_back(lab::share_of(sms).stream);
+    for (const unsigned sms : {16, 8, 2}) streams.push_back(lab::partition_of(sms).stream);
   } catch (const lab::Refusal& refusal) {
     GTEST_SKIP() << refusal.what();
   }

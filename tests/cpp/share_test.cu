@@ -4,7 +4,7 @@
 #include "gpu.hpp"
 #include "harness/deadline.cuh"
 #include "harness/kernel.hpp"
-#include "harness/share.hpp"
+#include "harness/timing/sm_partition.hpp"
 
 namespace lab {
 namespace {
@@ -35,12 +35,12 @@ TEST_F(Shares, HaveTheSmsGranted) {
   EXPECT_EQ(sms_used(nullptr), all);
   for (const int asked : {2, 13, 16, 30, 80, all}) {
     if (asked > all) continue;
-    const Share& share = share_of(asked);
+    const SmPartition& share = partition_of(asked);
     EXPECT_GE(share.sms, asked);
     EXPECT_LT(share.sms, asked + 8);
     EXPECT_EQ(sms_used(share.stream), share.sms);
   }
-  EXPECT_THROW(share_of(all + 1), Refusal);
+  EXPECT_THROW(partition_of(all + 1), Refusal);
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "gpu.hpp"
-#include "harness/guards.hpp"
-#include "harness/modes.hpp"
-#include "harness/registry.hpp"
+#include "harness/driver/modes.hpp"
+#include "harness/driver/registry.hpp"
+#include "harness/verify/guards.hpp"
 
 namespace lab {
 namespace {
@@ -53,8 +53,8 @@ Case case_of(const std::string& task, Op op, std::size_t n, std::size_t length =
 
 std::string objection(const Case& planned, const Plan& plan) {
   Buffers buffers = Capacity(planned, plan).buffers(Placement::guarded, 1);
-  Trial trial(planned, plan, buffers, 4);
-  return check_thoroughly(trial).detail;
+  Fixture fixture(planned, plan, buffers, 4);
+  return check_thoroughly(fixture).detail;
 }
 
 std::string objection(Case planned, Flaw flaw, Pattern pattern = Pattern::random) {

@@ -89,16 +89,17 @@ def _setting(arguments: Namespace, device: Device) -> Setting:
         if not sizes[0]:
             raise LabError("a size is at least 1")
     task, length = arguments.task, arguments.length
+    shape = tasks.TASKS[task].shape
     with at("--length"):
-        if task == "rows":
+        if shape == "length":
             if not (length := resolve("n", length or ROW_LENGTH, device)):
                 raise LabError("a row's length is at least 1")
-        elif length is not None and (task != "segments" or length not in tasks.LAYOUTS):
+        elif length is not None and (shape != "lengths" or length not in tasks.LAYOUTS):
             raise LabError(
                 f"it is a size for rows, or for segments one of {', '.join(tasks.LAYOUTS)}"
             )
     for n in sizes:
-        tasks.settled(task, "sum", n, length if task == "rows" else None, None)
+        tasks.settled(task, "sum", n, length if shape == "length" else None, None)
     return Setting(task, arguments.dtype, sizes, length)
 
 

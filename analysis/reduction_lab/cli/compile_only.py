@@ -40,8 +40,8 @@ def compile_only(build: Build, name: str, kernel: UserKernel, setting: Setting) 
 
 
 def _check_signature(module: Path, kernel: UserKernel, setting: Setting) -> None:
-    task, op = tasks.TASKS[setting.task]
-    bindings.bind(module, kernel.entry, task, op or "sum", setting.dtype)
+    task = tasks.TASKS[setting.task]
+    bindings.bind(module, kernel.entry, task.kind, task.op or "sum", setting.dtype)
 
 
 def _print_facts(facts: dict[str, dict[str, int]]) -> None:

@@ -19,6 +19,7 @@ from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.measure.setup import toolkit_folders
 from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import Case
+from reduction_lab.study.tasks import TASKS
 
 HARNESS = locations.PROJECT / "experiments/harness"
 NO_HEADERS = (".cu", ".py", ".pyc")
@@ -27,12 +28,10 @@ ONLY_FOR: dict[str, Callable[[Case], bool]] = {
     "accuracy": lambda case: case.protocol == "accuracy",
     "sample_bytes": lambda case: case.axes["input"] == "samples",
     **dict.fromkeys(
-        ["benchmarks", "timing", "eviction", "hold", "size_sweep"], lambda case: case.timed
+        ["benchmarks", "stopwatch", "l2_flush", "blocking_kernel", "size_sweep"],
+        lambda case: case.timed,
     ),
     **dict.fromkeys(["trace", "partials"], lambda case: case.protocol == "traced"),
-    **dict.fromkeys(["segmented", "rows", "segments"], lambda c: c.task in ("rows", "segments")),
-    "arg": lambda case: case.task in ("argmin", "argmax"),
-    "dot": lambda case: case.task == "dot",
 }
 
 
@@ -43,6 +42,8 @@ def contents(files: Iterable[Path]) -> str:
 
 def of_study(build: Build, plan: StudyPlan) -> list[Path]:
     idle = {part for part, runs in ONLY_FOR.items() if not any(map(runs, plan.cases))}
+    used = {file for case in plan.cases for file in TASKS[case.task].files}
+    idle |= {file for task in TASKS.values() for file in task.files} - used
     units = [files for files in _harness_units(build) if files[0].stem not in idle]
     harness = {file for files in units for file in files if file.stem not in idle}
     kernels = of_modules(build, filter(build.can_compile, plan.modules()))

@@ -107,9 +107,9 @@ class StudyPlan:
                 "fill": case.axes["grid"] == "fill",
                 SMS: case.axes[SMS],
                 **{axis: case.axes[axis] for axis in ("input", "offset", "eviction", "cccl")},
-                "task": tasks.TASKS[case.task][0],
-                "length": case.options["length"] if case.task == "rows" else 0,
-                "lengths": case.options["lengths"] if case.task == "segments" else "",
+                "task": tasks.TASKS[case.task].kind,
+                "length": case.options["length"] if case.shape == "length" else 0,
+                "lengths": case.options["lengths"] if case.shape == "lengths" else "",
                 "params": {k: v for k, v in case.options.items() if k in self._knobs[0]},
             }
             for case in (self.cases if cases is None else cases)

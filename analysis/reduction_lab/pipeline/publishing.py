@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reduction_lab.core import locations, locks
 from reduction_lab.core.errors import LabError
-from reduction_lab.judge import cautions
+from reduction_lab.judge import warnings
 from reduction_lab.measure import tabulating
 from reduction_lab.measure.evidence import sanitizer
 from reduction_lab.store import load_results, run_folders
@@ -18,7 +18,7 @@ MOST_BYTES = 3_000_000
 LEAST_PROCESSES = 5
 
 
-def objections(run: Path) -> Iterator[str]:
+def errors(run: Path) -> Iterator[str]:
     manifest = read_manifest(run)
     if was_edited(run):
         yield f"its {MANIFEST} has been edited since `measure` wrote it"
@@ -39,8 +39,8 @@ def objections(run: Path) -> Iterator[str]:
 
 
 def _faults(result: Result, processes: int) -> Iterator[str]:
-    yield from cautions.impossible_speeds(result)
-    for disturbance in cautions.disturbances(result):
+    yield from warnings.impossible_speeds(result)
+    for disturbance in warnings.disturbances(result):
         yield f"{result.name}: {disturbance} Measure it again with --fresh."
     for case, row in result.rows.items():
         if row["status"] == "ok" and case.timed:
@@ -58,7 +58,7 @@ def folder_name(run: Path) -> str:
 
 
 def publish(run: Path) -> Path:
-    if found := list(dict.fromkeys(objections(run))):
+    if found := list(dict.fromkeys(errors(run))):
         raise LabError(
             f"{run_folders.label(run)} cannot be published:\n  " + "\n  ".join(found[:20])
         )

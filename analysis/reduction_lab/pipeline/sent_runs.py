@@ -40,7 +40,7 @@ def _faults(root: Path) -> Iterator[str]:
         for faults in (
             _name(run, manifest),
             _files(run, manifest),
-            publishing.objections(run),
+            publishing.errors(run),
             _provenance(manifest),
             _private(run, manifest),
             _overlap(manifest, others),

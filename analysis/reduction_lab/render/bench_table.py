@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 
 from reduction_lab.core.wording import axis_value, number
-from reduction_lab.judge import cautions, placing
+from reduction_lab.judge import placing, warnings
 from reduction_lab.render.terminal import columns, time_or_status
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import kernel_files
@@ -13,7 +13,7 @@ from reduction_lab.study.bench_study import FLOOR, PEERS, UserKernel
 from reduction_lab.study.cases import Case
 
 WIDTH, LABEL_WIDTH = 100, 34
-HOST_SHOWN_US, HOST_COUNTED_US = 30, 100  # the second is kReturnNs in harness/timing.cpp
+HOST_SHOWN_US, HOST_COUNTED_US = 30, 100  # the second is kReturnNs in harness/timing/stopwatch.cpp
 Kernels = Mapping[str, UserKernel]
 
 
@@ -79,7 +79,7 @@ def notes(own: Result, peers: Result, kernels: Kernels) -> Iterator[str]:
         if warning := row.get("racecheck_warning"):
             said.append(f"{_labels(kernels)[case.kernel]}: {warning}")
     said += [
-        f"warning: {each}" for result in (own, peers) for each in cautions.disturbances(result)
+        f"warning: {each}" for result in (own, peers) for each in warnings.disturbances(result)
     ]
     return map(wrapped, dict.fromkeys(said))
 

@@ -13,7 +13,7 @@ from reduction_lab.core.wording import (
     same_card,
     with_interval,
 )
-from reduction_lab.judge import beside_literature, cautions, claims, effects, summary
+from reduction_lab.judge import beside_literature, claims, effects, summary, warnings
 from reduction_lab.measure.lane_traces import Trace
 from reduction_lab.render import featured, lesson_data, model_data
 from reduction_lab.store.study_result import Missing, Result
@@ -145,7 +145,7 @@ def _study(name: str, results: list[Result], traces: Mapping[str, Trace]) -> Dat
         "noise": {
             result.gpu: [
                 {"case": case.name, "us": number(result.times[case].mean()), **_effect(ratio)}
-                for case, ratio in cautions.twin_ratios(result).items()
+                for case, ratio in warnings.twin_ratios(result).items()
             ]
             for result in results
         },
@@ -153,7 +153,7 @@ def _study(name: str, results: list[Result], traces: Mapping[str, Trace]) -> Dat
 
 
 def _card(results: list[Result]) -> Data:
-    edits = {result.name: cautions.edited(result) for result in results}
+    edits = {result.name: warnings.edited(result) for result in results}
     return {
         **results[0].device.model_dump(exclude={"ordinal", "uuid"}),
         "name": card_name(results[0].device.name),
@@ -163,8 +163,8 @@ def _card(results: list[Result]) -> Data:
         "cases": sum(len(result.rows) for result in results),
         "sanitizer": _sanitizer(results),
         "literature": _literature(results),
-        "cautions": [f"{r.name}: {said}" for r in results for said in cautions.cautions(r)],
-        "monitored": all(map(cautions.was_monitored, results)),
+        "warnings": [f"{r.name}: {said}" for r in results for said in warnings.warnings(r)],
+        "monitored": all(map(warnings.was_monitored, results)),
         "edited": {name: kernels for name, (kernels, _) in edits.items() if kernels},
         "harness_edited": any(harness for _, harness in edits.values()),
     }

@@ -11,7 +11,7 @@ from reduction_lab.core import locations, tables
 from reduction_lab.core.errors import LabError, nearest
 from reduction_lab.core.files import write_atomically
 from reduction_lab.core.wording import axis_value, number
-from reduction_lab.judge import cautions, importing, summary
+from reduction_lab.judge import importing, summary, warnings
 from reduction_lab.judge.model.table import model_table
 from reduction_lab.measure import lane_traces
 from reduction_lab.render import drawings, featured, page_data, terminal
@@ -127,8 +127,8 @@ def verdicts(subject: Subject) -> str:
     lines = [f"{own[0].device.name}, run {runs}", *terminal.verdicts(own), _quick_note(subject)]
     if any(claim.source_card for result in own for claim in result.study.claims):
         lines.append(page_data.ONLY_SMS)
-    if warnings := sum(len(cautions.cautions(r)) + any(cautions.edited(r)) for r in own):
-        lines.append(f"Warnings in the report: {warnings}")
+    if count := sum(len(warnings.warnings(r)) + any(warnings.edited(r)) for r in own):
+        lines.append(f"Warnings in the report: {count}")
     return "".join(f"{line}\n" for line in lines if line)
 
 

@@ -4,7 +4,7 @@ import collections
 from collections.abc import Iterable, Iterator
 
 from reduction_lab.core.wording import number, with_interval
-from reduction_lab.judge import cautions, claims
+from reduction_lab.judge import claims, warnings
 from reduction_lab.store.study_result import Result
 from reduction_lab.study.cases import Case
 
@@ -51,7 +51,7 @@ def verdicts(results: list[Result]) -> Iterator[str]:
     if graded := [found.reproduction for found in findings if found.reproduction]:
         yield f"Published figures: {_tally(graded)}"
     for result in results:
-        yield from cautions.wrong_peers(result)
+        yield from warnings.wrong_peers(result)
     if any(found.timing for found in findings):
         yield "* By its timing alone. It lacks its cause, since this run has no counters for it."
 

@@ -107,7 +107,7 @@ def _entry_points(
 def _free_name(stem: str, taken: Container[str]) -> str:
     name = re.sub(r"[^a-z0-9]+", "_", stem.lower()).strip("_")[:40]
     # An ending such as _rows would make it stand for another kernel.
-    if any(name.endswith(f"_{kind}") for kind, _ in tasks.TASKS.values()):
+    if any(name.endswith(f"_{kind}") for kind in tasks.KINDS):
         name += "_file"
     if not name[:1].isalpha() or keyword.iskeyword(name):
         name = f"my_{name}"
@@ -151,8 +151,8 @@ def _write_study(
         "n": setting.sizes,
         "protocol": "traced",
     }
-    if setting.length is not None:
-        defaults["length" if setting.task == "rows" else "lengths"] = setting.length
+    if (shape := tasks.TASKS[setting.task].shape) and setting.length is not None:
+        defaults[shape] = setting.length
     study = {
         "title": title,
         "question": "How fast is each kernel?",

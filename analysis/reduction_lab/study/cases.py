@@ -70,13 +70,17 @@ class Case:
         return str(self.options["task"]) if self.options.get("task") in tasks.TASKS else self.op
 
     @property
+    def shape(self) -> str | None:
+        return tasks.TASKS[self.task].shape
+
+    @property
     def bytes(self) -> int:
-        return self.n * DTYPE_BYTES[self.dtype] * tasks.arrays(self.task)
+        return self.n * DTYPE_BYTES[self.dtype] * tasks.TASKS[self.task].arrays_read
 
     @property
     def bytes_read(self) -> int:
         """Elements past the last whole row are left out."""
-        if self.task != "rows":
+        if self.shape != "length":
             return self.bytes
         row = int(self.options["length"]) * DTYPE_BYTES[self.dtype]
         return row and self.bytes // row * row
@@ -130,7 +134,8 @@ def expand_group(group: Group, device: Device) -> Iterator[Case]:
         point = {axis: resolve(axis, v, device) for axis, v in zip(axes, values, strict=True)}
         size = point.pop("bytes")
         if size is not None:
-            point["n"] = size // DTYPE_BYTES[point["dtype"]] // tasks.arrays(point["task"])
+            arrays = tasks.TASKS[point["task"] or point["op"]].arrays_read
+            point["n"] = size // DTYPE_BYTES[point["dtype"]] // arrays
         task, length, lengths = (point[axis] for axis in tasks.AXES)
         point |= tasks.settled(task, point["op"], point["n"], length, lengths)
         plain = {axis: point.pop(axis) for axis in PLAIN}
@@ -247,7 +252,7 @@ def case_labels(cases: list[Case], leaving_out: tuple[str, ...] = ()) -> dict[Ca
         for axis in axes:
             value = case.axes.get(axis)
             if axis in ("task", "op") and case.task != case.op:
-                words += [str(value)] * (axis == "task" or not tasks.TASKS[case.task][1])
+                words += [str(value)] * (axis == "task" or not tasks.TASKS[case.task].op)
             elif axis in ("op", "dtype", "protocol"):
                 words.append(str(value))
             elif axis in case.options or (axis in ("n", "block", "grid") and value is not None):

@@ -31,8 +31,8 @@ def is_peer(path: Path) -> bool:
 
 def for_task(kernel: str, task: str, files: Container[str]) -> str:
     """cub_rows stands for cub when the task is rows, so that each is compiled apart."""
-    own = f"{kernel}_{TASKS[task][0]}"
-    return own if own in files and TASKS[task][0] != WHOLE else kernel
+    own = f"{kernel}_{TASKS[task].kind}"
+    return own if own in files and TASKS[task].kind != WHOLE else kernel
 
 
 def include_folders() -> list[Path]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -13,6 +13,8 @@ from pydantic import (
     StringConstraints,
     model_validator,
 )
+
+from reduction_lab.study.tasks import TASKS
 
 T = TypeVar("T")
 Axis: TypeAlias = T | Annotated[list[T], Field(min_length=1)]
@@ -30,7 +32,10 @@ Input = Literal[
 Protocol = Literal[
     "cold", "warm", "back_to_back", "graph", "sample", "traced", "accuracy", "outcome"
 ]
-Task = Literal["sum", "min", "max", "argmin", "argmax", "dot", "rows", "segments"]
+if TYPE_CHECKING:
+    Task = str
+else:
+    Task = Literal[tuple(TASKS)]
 WORD_AXES = ("task", "lengths", "op", "dtype", "protocol", "input", "eviction", "cccl")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 

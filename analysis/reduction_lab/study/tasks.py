@@ -1,39 +1,84 @@
-"""The tasks, as study files name them. experiments/harness/tasks/ has their inputs and checks."""
+"""The table of tasks. Each has a file in experiments/harness/tasks/ that makes and checks it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from reduction_lab.core.errors import LabError
 
 WHOLE = "whole"
-# The harness's task for each, and the operation where the task implies one.
+
+
+class Task(NamedTuple):
+    kind: str
+    """The name of its file, which is also what the harness and a kernel's plan call it."""
+    op: str | None = None
+    """Where the task implies one."""
+    inputs: tuple[str, ...] = ("input",)
+    outputs: tuple[str, ...] = ("output",)
+    sizes: tuple[str, ...] = ("n",)
+    """These three are the parameters of a user's function, in their usual order."""
+    shape: str | None = None
+    """The axis of a study that divides its input, if it has a result for each part."""
+    builds_on: tuple[str, ...] = ()
+    """Other files among the tasks that it needs, apart from WHOLE."""
+
+    @property
+    def arrays(self) -> tuple[str, ...]:
+        return self.inputs + self.outputs
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.arrays + self.sizes
+
+    @property
+    def files(self) -> set[str]:
+        return {self.kind, WHOLE, *self.builds_on}
+
+    @property
+    def arrays_read(self) -> int:
+        """Those of n elements."""
+        return len(set(self.inputs) - {"offsets"})
+
+
 TASKS = {
-    "sum": (WHOLE, "sum"), "min": (WHOLE, "min"), "max": (WHOLE, "max"),
-    "argmin": ("arg", "min"), "argmax": ("arg", "max"), "dot": ("dot", "sum"),
-    "rows": ("rows", None), "segments": ("segments", None),
-}  # fmt: skip
+    "sum": Task(WHOLE, "sum"),
+    "min": Task(WHOLE, "min"),
+    "max": Task(WHOLE, "max"),
+    "argmin": Task("arg", "min", outputs=("output", "index")),
+    "argmax": Task("arg", "max", outputs=("output", "index")),
+    "dot": Task("dot", "sum", inputs=("input", "second")),
+    "rows": Task("rows", sizes=("results", "length"), shape="length", builds_on=("segmented",)),
+    "segments": Task(
+        "segments",
+        inputs=("input", "offsets"),
+        sizes=("n", "results"),
+        shape="lengths",
+        builds_on=("segmented",),
+    ),
+}
+KINDS = {task.kind: task for task in TASKS.values()}
 AXES = ("task", "length", "lengths")
 LAYOUTS = ("uniform", "power", "giant")
-MOST_IN_SEGMENTS = 2**31 - 2
+MAX_WITH_OFFSETS = 2**31 - 2
 
 
-def arrays(task: Any) -> int:
-    return 2 if task == "dot" else 1
-
-
-def settled(task: str | None, op: str, n: int, length: Any, lengths: Any) -> dict[str, Any]:
+def settled(name: str | None, op: str, n: int, length: Any, lengths: Any) -> dict[str, Any]:
     """A case's `op`, and those of AXES that it has. Sum, min and max are told by `op` alone."""
-    kind, implied = TASKS[task or op]
-    if (kind == "rows") != (length is not None):
-        raise LabError("'length' goes with the task 'rows', and that task needs one")
-    if lengths is not None and kind != "segments":
-        raise LabError("'lengths' goes with the task 'segments'")
-    if kind == "rows" and not (isinstance(length, int) and 0 <= length <= n):
+    task = TASKS[name or op]
+    if (task.shape == "length") != (length is not None):
+        raise LabError(f"'length' goes with the task {_shaped_by('length')}, which needs one")
+    if lengths is not None and task.shape != "lengths":
+        raise LabError(f"'lengths' goes with the task {_shaped_by('lengths')}")
+    if task.shape == "length" and not (isinstance(length, int) and 0 <= length <= n):
         raise LabError(f"a row's length must be from 0 to n, which is {n}, not '{length}'")
-    if kind == "segments" and n > MOST_IN_SEGMENTS:
-        raise LabError(f"offsets have 32 bits, so the limit for n is {MOST_IN_SEGMENTS}")
+    if task.shape == "lengths" and n > MAX_WITH_OFFSETS:
+        raise LabError(f"offsets have 32 bits, so the limit for n is {MAX_WITH_OFFSETS}")
     return {
-        "op": implied or op,
-        "task": None if kind == WHOLE else task,
+        "op": task.op or op,
+        "task": None if task.kind == WHOLE else name,
         "length": length,
-        "lengths": (lengths or LAYOUTS[0]) if kind == "segments" else None,
+        "lengths": (lengths or LAYOUTS[0]) if task.shape == "lengths" else None,
     }
+
+
+def _shaped_by(axis: str) -> str:
+    return " or ".join(f"'{name}'" for name, task in TASKS.items() if task.shape == axis)

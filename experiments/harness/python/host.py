@@ -60,8 +60,9 @@ def entry_of(path: str, name: str, dims: tuple[int, ...]) -> Any:
 
 def array_for(role: str, request: Request) -> Any:
     results, n = request["results"], request["n"]
+    is_matrix = request["shape"] == "length"
     shape, dtype = {
-        "input": ((results, request["length"]) if request["task"] == "rows" else (n,), "dtype"),
+        "input": ((results, request["length"]) if is_matrix else (n,), "dtype"),
         "second": ((n,), "dtype"),
         "output": ((results,), "result"),
         "offsets": ((results + 1,), "i32"),

@@ -2,9 +2,9 @@
 // NaN is passed over. Nothing but NaN gives index 0, and no element at all gives -1.
 #include <algorithm>
 
-#include "harness/lowest.cuh"
 #include "harness/tasks/values.cuh"
 #include "harness/tasks/whole.hpp"
+#include "harness/verify/lowest.cuh"
 
 namespace lab {
 namespace {
@@ -44,8 +44,8 @@ class Arg : public Whole {
     index_ = place->second;
   }
 
-  Finding judge(const Call& call, Dtype result, Allowance allowance) const override {
-    if (Finding value = Whole::judge(call, result, allowance); !value.ok()) return value;
+  Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override {
+    if (Finding value = Whole::judge(call, result, tolerance); !value.ok()) return value;
     const auto index = read_back<long long>(call.index);
     if (index == index_) return {};
     return {"wrong", "expected index " + std::to_string(index_) + ", the first with that value, " +

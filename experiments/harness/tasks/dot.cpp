@@ -16,9 +16,9 @@ class Dot : public Whole {
     call.second = static_cast<char*>(call.input) + problem_.second_at * size_of(problem_.dtype);
   }
 
-  [[nodiscard]] Finding judge(const Call& call, Dtype result, Allowance allowance) const override {
-    allowance.depth += 2;  // each product is rounded too, by the kernel and by the reference
-    return Whole::judge(call, result, allowance);
+  [[nodiscard]] Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override {
+    tolerance.depth += 2;  // each product is rounded too, by the kernel and by the reference
+    return Whole::judge(call, result, tolerance);
   }
 };
 

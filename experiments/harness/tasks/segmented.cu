@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/checker.hpp"
-#include "harness/lowest.cuh"
 #include "harness/tasks/segmented.hpp"
 #include "harness/tasks/values.cuh"
+#include "harness/verify/checker.hpp"
+#include "harness/verify/lowest.cuh"
 
 namespace lab {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kChunk = 128;
 constexpr std::size_t kLongestChain = 65536;  // of additions that a kernel is allowed
 
-struct Stretches {
+struct Bounds {
   const int* offsets;  // null for rows
   std::size_t length;
   std::size_t count;
@@ -51,15 +51,15 @@ __global__ void start_from(Value identity, Op op, Dtype dtype, std::size_t count
   if (which < count) expected[which] = {op == Op::sum ? 0 : key_of(identity, dtype), 0, 0};
 }
 
-// A thread takes a chunk of the input, so one giant stretch costs no more than many small ones.
-__global__ void gather(const void* input, Op op, Dtype dtype, std::size_t n, Stretches stretches,
+// A thread takes a chunk of the input, so one giant segment costs no more than many small ones.
+__global__ void gather(const void* input, Op op, Dtype dtype, std::size_t n, Bounds bounds,
                        Expected* expected) {
   std::size_t i = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * kChunk;
   if (i >= n) return;
   const std::size_t end = min(n, i + kChunk);
-  for (std::size_t which = stretches.holding(i); i < end; ++which) {
+  for (std::size_t which = bounds.holding(i); i < end; ++which) {
     Expected own{op == Op::sum ? 0 : op == Op::min ? LLONG_MAX : LLONG_MIN, 0, 0};
-    for (const std::size_t stop = min(end, stretches.begin(which + 1)); i < stop; ++i) {
+    for (const std::size_t stop = min(end, bounds.begin(which + 1)); i < stop; ++i) {
       const Value value = value_at(input, dtype, i);
       if (op == Op::sum) {
         own.integer = static_cast<unsigned long long>(own.integer) + value.integer;
@@ -90,11 +90,11 @@ __device__ double rounded(Dtype dtype, double value) {
 
 // Leaves the float that is expected in `sum`, whatever the operation.
 __global__ void find_wrong(const void* output, Op op, Dtype result, std::size_t bytes,
-                           double rounding, Dtype rounded_to, Stretches stretches,
-                           Expected* expected, unsigned long long* first) {
+                           double rounding, Dtype rounded_to, Bounds bounds, Expected* expected,
+                           unsigned long long* first) {
   const std::size_t which = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (which >= stretches.count) return;
-  const std::size_t length = stretches.begin(which + 1) - stretches.begin(which);
+  if (which >= bounds.count) return;
+  const std::size_t length = bounds.begin(which + 1) - bounds.begin(which);
   const Value got = value_at(output, result, which);
   Expected& own = expected[which];
   bool right =
@@ -130,30 +130,30 @@ Expected* room_for(std::size_t count) {
 
 void Segmented::expect(const Call& call, const Contents& /*contents*/) {
   const auto [op, dtype, n] = std::tuple(problem_.op, problem_.dtype, problem_.n);
-  const Stretches stretches{call.offsets, problem_.length, problem_.results};
-  if (stretches.count == 0) return;
+  const Bounds bounds{call.offsets, problem_.length, problem_.results};
+  if (bounds.count == 0) return;
   const Reference nothing = compute_reference(nullptr, op, dtype, 0, call.stream);
   const Value identity{static_cast<long long>(nothing.integer), static_cast<double>(nothing.real)};
-  Expected* expected = room_for(stretches.count);
-  start_from<<<divide_up(stretches.count, 256), 256, 0, call.stream>>>(identity, op, dtype,
-                                                                       stretches.count, expected);
+  Expected* expected = room_for(bounds.count);
+  start_from<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(identity, op, dtype,
+                                                                    bounds.count, expected);
   if (n > 0) {
-    gather<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n, stretches,
+    gather<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n, bounds,
                                                                 expected);
   }
   check(cudaGetLastError());
 }
 
-Finding Segmented::judge(const Call& call, Dtype result, Allowance allowance) const {
-  const Stretches stretches{call.offsets, problem_.length, problem_.results};
-  if (stretches.count == 0) return {};
-  Expected* expected = room_for(stretches.count);
+Finding Segmented::judge(const Call& call, Dtype result, Tolerance allowance) const {
+  const Bounds bounds{call.offsets, problem_.length, problem_.results};
+  if (bounds.count == 0) return {};
+  Expected* expected = room_for(bounds.count);
   // The reference adds in double precision, so for f64 its own rounding counts as much again.
   const double rounding = allowance.exact ? 0 : std::ldexp(1, result == Dtype::f64 ? -52 : -24);
   const auto wrong = lowest_index(call.stream, [&](unsigned long long* first) {
-    find_wrong<<<divide_up(stretches.count, 256), 256, 0, call.stream>>>(
+    find_wrong<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(
         call.output, problem_.op, result, size_of(result), rounding,
-        allowance.rounded_to.value_or(Dtype::f64), stretches, expected, first);
+        allowance.rounded_to.value_or(Dtype::f64), bounds, expected, first);
   });
   if (!wrong) return {};
 

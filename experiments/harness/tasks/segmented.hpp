@@ -2,7 +2,7 @@
 // An empty stretch gives the identity. NaN makes a sum NaN, and min and max pass it over.
 #pragma once
 
-#include "harness/task.hpp"
+#include "harness/tasks/task.hpp"
 
 namespace lab {
 
@@ -11,7 +11,7 @@ class Segmented : public Task {
   using Task::Task;
 
   void expect(const Call& call, const Contents& contents) override;
-  [[nodiscard]] Finding judge(const Call& call, Dtype result, Allowance allowance) const override;
+  [[nodiscard]] Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override;
 };
 
 }  // namespace lab

@@ -1,8 +1,8 @@
 // sum, min and max: an array in, a value out.
 #pragma once
 
-#include "harness/checker.hpp"
-#include "harness/task.hpp"
+#include "harness/tasks/task.hpp"
+#include "harness/verify/checker.hpp"
 
 namespace lab {
 
@@ -20,9 +20,9 @@ class Whole : public Task {
     reference_ = place->second;
   }
 
-  [[nodiscard]] Finding judge(const Call& call, Dtype result, Allowance allowance) const override {
+  [[nodiscard]] Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override {
     return lab::judge(result, read_back<std::uint64_t>(call.output), reference_,
-                      allowance.exact ? 0 : allowance.depth, allowance.rounded_to);
+                      tolerance.exact ? 0 : tolerance.depth, tolerance.rounded_to);
   }
 
   [[nodiscard]] const Reference* reference() const override { return &reference_; }

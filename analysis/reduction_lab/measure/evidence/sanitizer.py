@@ -41,7 +41,7 @@ def shrink(case: Case) -> Case:
     if case.block is not None:  # a kernel that is told its block has one shape at every size
         size = SMALL_BYTES[1]
     n = size * case.n // case.bytes + 1 if case.n else 0
-    if case.task == "rows":
+    if case.shape == "length":
         kept = tuple((dict(kept) | {"length": min(case.options["length"], n // 3)}).items())
     return dataclasses.replace(
         case,

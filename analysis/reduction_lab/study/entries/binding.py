@@ -1,33 +1,10 @@
-"""How the driver calls a user's function for one task. Binding in harness/cases.hpp reads it."""
+"""How the driver calls a user's function for one task. Its cases.hpp reads this."""
 
 import dataclasses
-from typing import Any, NamedTuple
+from typing import Any
 
 from reduction_lab.study.quantities import DTYPE_BYTES
-
-
-class Roles(NamedTuple):
-    inputs: tuple[str, ...]
-    outputs: tuple[str, ...]
-    sizes: tuple[str, ...]
-
-    @property
-    def arrays(self) -> tuple[str, ...]:
-        return self.inputs + self.outputs
-
-    @property
-    def every(self) -> tuple[str, ...]:
-        return self.arrays + self.sizes
-
-
-# By the harness's name for the task.
-ROLES = {
-    "whole": Roles(("input",), ("output",), ("n",)),
-    "arg": Roles(("input",), ("output", "index"), ("n",)),
-    "dot": Roles(("input", "second"), ("output",), ("n",)),
-    "rows": Roles(("input",), ("output",), ("results", "length")),
-    "segments": Roles(("input", "offsets"), ("output",), ("n", "results")),
-}
+from reduction_lab.study.tasks import KINDS
 
 
 class Mismatch(Exception):
@@ -58,5 +35,5 @@ def plain_result(op: str, dtype: str) -> str:
 
 def usual_call(task: str) -> str:
     """As the manual writes it."""
-    words = {"n": "N", "results": "rows" if task == "rows" else "segments"}
-    return f"solve({', '.join(words.get(role, role) for role in ROLES[task].every)})"
+    words = {"n": "N", "results": task}
+    return f"solve({', '.join(words.get(role, role) for role in KINDS[task].parameters)})"

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reduction_lab.study.entries.binding import (
-    ROLES,
     Binding,
     Mismatch,
     is_float,
     plain_result,
     usual_call,
 )
+from reduction_lab.study.tasks import KINDS
 
 SIGNATURE = re.compile(rb"reduction_lab_entry\0(.);([\w?]*);([vcp]*);(\d+)\0")
 TYPES = {
@@ -47,7 +47,7 @@ def read(module: Path) -> Signature | None:
 
 
 def bind(signature: Signature, task: str, op: str, dtype: str) -> Binding:
-    roles, given = ROLES[task], signature.parameters
+    roles, given = KINDS[task], signature.parameters
     streams = [i for i, p in enumerate(given) if p.dtype == "stream"]
     pointers = [i for i, p in enumerate(given) if p.is_pointer and i not in streams]
     sizes = [i for i, p in enumerate(given) if not p.is_pointer and p.dtype in WIDE_INTEGERS]
@@ -55,7 +55,7 @@ def bind(signature: Signature, task: str, op: str, dtype: str) -> Binding:
     if others := sorted({*range(len(given))} - {*streams, *pointers, *sizes}):
         raise Mismatch(f"{usual}, and parameter {others[0] + 1} is neither a pointer nor a size")
 
-    has_one_result = task in ("whole", "dot")
+    has_one_result = roles.outputs == ("output",) and not roles.shape
     returns = has_one_result and bool(signature.returns) and len(pointers) == len(roles.inputs)
     whole_blocks = has_one_result and signature.per_block > 0 and not sizes
     arrays = roles.inputs if returns else roles.arrays

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from reduction_lab.core.errors import LabError
-from reduction_lab.study.entries.binding import ROLES, Binding, Mismatch, plain_result, usual_call
+from reduction_lab.study.entries.binding import Binding, Mismatch, plain_result, usual_call
+from reduction_lab.study.tasks import KINDS
 
 USUAL_ENTRIES = ("solve", "custom_kernel", "ModelNew", "Model")
 FRAMEWORKS = ("torch", "cupy", "jax", "numba")  # a file that imports several gets the first
@@ -64,8 +65,8 @@ def framework(tree: ast.Module) -> str:
 
 def bind(tree: ast.Module, entry: str | None, task: str, op: str, dtype: str) -> Binding:
     entry = entry or usual_entry(tree) or USUAL_ENTRIES[0]
-    node, roles = definitions(tree).get(entry), ROLES[task]
-    dim = 1 if task == "rows" else 0
+    node, roles = definitions(tree).get(entry), KINDS[task]
+    dim = 1 if roles.shape == "length" else 0
     constructor: list[int] = []
     if node and is_device_kernel(node):
         raise Mismatch(f"{entry} runs on the GPU. Name a function that launches it")
@@ -84,7 +85,7 @@ def bind(tree: ast.Module, entry: str | None, task: str, op: str, dtype: str) ->
             raise Mismatch("custom_kernel takes one parameter, which is the data")
         arguments = roles.arrays
     elif parameters is None:  # it is assigned, imported or inherited, so its signature is unknown
-        arguments = roles.every if entry == "solve" else roles.inputs
+        arguments = roles.parameters if entry == "solve" else roles.inputs
     else:
         arguments = _roles_of(parameters, task, entry)
     name = framework(tree)
@@ -97,7 +98,7 @@ def bind(tree: ast.Module, entry: str | None, task: str, op: str, dtype: str) ->
         returns_result=takes_data or "output" not in arguments or name == "jax",
         python={
             "entry": entry, "framework": name, "constructor": constructor, "dim": dim,
-            "keywords": keywords, "takes_data": takes_data,
+            "shape": roles.shape, "keywords": keywords, "takes_data": takes_data,
         },
     )  # fmt: skip
 
@@ -123,12 +124,12 @@ def _required(parameters: ast.arguments | None) -> list[ast.arg]:
 
 def _roles_of(parameters: ast.arguments, task: str, entry: str) -> tuple[str, ...]:
     """The inputs come first. A name or an annotation tells a size from an output."""
-    roles, required = ROLES[task], _required(parameters)
+    roles, required = KINDS[task], _required(parameters)
     optional = _all(parameters)[len(required) :]
-    could_take_all = len(required) <= len(roles.every) <= len(required) + len(optional)
+    could_take_all = len(required) <= len(roles.parameters) <= len(required) + len(optional)
     is_usual = could_take_all and not any(parameter.arg in DIM for parameter in _all(parameters))
     if (entry == "solve" and is_usual) or parameters.vararg:
-        return roles.every
+        return roles.parameters
 
     outputs, sizes, found = list(roles.outputs), list(roles.sizes), list(roles.inputs)
     usual = f"this task calls {usual_call(task)}, or {entry} with its inputs alone"

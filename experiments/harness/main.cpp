@@ -1,3 +1,0 @@
-#include "harness/hosted.hpp"
-
-int main(int count, char** words) { return reduction_lab_main(count, words, nullptr); }

@@ -1,0 +1,15 @@
+// The checks that come before any timing. They catch a wrong result, and the ways in which a
+// kernel can be right for too little work: see "Check, then time" in docs/method.md.
+#pragma once
+
+#include "harness/verify/fixture.hpp"
+
+namespace lab {
+
+// If all is well, the fixture is left with the result of the case's own input.
+Finding check_thoroughly(Fixture& fixture);
+
+// Only that every element counts once. This is quick enough for hundreds of sizes.
+Finding check_coverage(Fixture& fixture);
+
+}  // namespace lab
