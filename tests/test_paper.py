@@ -37,7 +37,8 @@ def flagged(data, workspace):
     shutil.copy(ROOT / "README.md", workspace)
     (workspace / "data.json").write_text(json.dumps(data))
     paper.typeset(workspace, workspace / "paper.pdf", workspace / "flags")
-    markdown.refresh(workspace / "data.json")
+    markdown.write_parts(workspace / "data.json", workspace / "parts.json")
+    markdown.fill_pages(workspace / "parts.json")
     return (workspace / "flags").read_text(), (workspace / "README.md").read_text()
 
 

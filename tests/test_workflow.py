@@ -118,6 +118,24 @@ def test_a_bad_nvcc_flag_is_refused_before_anything_is_built(machine, flag):
     assert f"tiny: reduce0 with flags '{flag}'" in error and "Compiling" not in error
 
 
+@pytest.mark.integration
+def test_an_edit_to_one_study_remakes_its_own_figures_and_the_shared_pages(machine):
+    edited = machine.write(
+        "experiments/studies/rows.yaml", (ROOT / "experiments/studies/rows.yaml").read_text()
+    )
+    machine.snakemake("paper")
+    edited.write_text(edited.read_text().replace("title: ", "title: Many ", 1))
+    printed = machine.snakemake("paper", "-n").stdout
+    outputs = " ".join(re.findall(r"^ +output: (.*)", printed, re.M))
+    assert set(re.findall(r"studies/(\w+)/", outputs)) == {"rows"}
+    assert set(re.findall(r"figures/(\w+)[-\w]*\.svg", outputs)) == {
+        "rows",
+        "model",
+        "reproduction",
+    }
+    assert "paper/paper.pdf" in outputs and "figures/summary.csv" in outputs
+
+
 def test_the_manuals_picture_is_the_graph(machine):
     machine.add_study("other", STUDY.replace("block: 256", "protocol: accuracy"))
     config = ("--config", "studies=tiny,other")
@@ -130,4 +148,4 @@ def test_the_manuals_picture_is_the_graph(machine):
 
     drawn = edges(picture, r"<title>(\d+)</title>.*?>(\w+)</text>", r"(\d+)&#45;&gt;(\d+)")
     assert drawn == edges(graph, r'(\d+)\[label = "(\w+)"', r"(\d+) -> (\d+)")
-    assert {("kernel", "time"), ("time", "tabulate"), ("draw", "typeset")} <= drawn
+    assert {("kernel", "time"), ("time", "tabulate"), ("analyse", "draw")} <= drawn

@@ -1,36 +1,85 @@
 # From the published runs to the tables, the figures, the paper and the README.
-# `update` leaves a committed file in place until the new one replaces it. Each rule also has an
-# output under build/, so a fresh clone makes the committed files again.
+# `update` leaves a committed file in place until the new one replaces it. Each such file comes from
+# one under build/, so a fresh clone makes it again.
 
 import functools
+import glob
 
 from reduction_lab.core import locks
-from reduction_lab.pipeline import paper_jobs
+from reduction_lab.core.files import write_atomically
+from reduction_lab.measure import lane_traces
+from reduction_lab.pipeline import paper_tables
 from reduction_lab.render import markdown, paper
+from reduction_lab.study import validation
 
-TABLES = expand("figures/{name}.csv", name=["summary", "claims", "literature", "model", "causes"])
-MADE = ["unsupported.txt", "summarised", "traced", "quoted"]
+STUDY = "build/paper/studies/{study}"
+JOINED = ["summary", "claims", "literature"]
 
 
 def paper_files(_):
     lab.hold(locks.hold(locations.build_folder() / "paper.lock", "the paper"))
-    made = expand("build/paper/{name}", name=MADE)
-    return ["paper/paper.pdf", *made, *TABLES, *figures_in("figures")]
-
-
-def figures_in(folder):
     with stopping():
-        return [f"{folder}/{name}" for name in paper_jobs.figures()]
+        made = [*rules.typeset.output, *rules.quote.output, *rules.analyse_together.output]
+        made += [*rules.trace.output, *expand("figures/{table}.csv", table=JOINED)]
+        for study in paper_tables.studies():
+            made += expand(list(rules.analyse.output), study=study)
+        made += [*folder_of_each_figure().values()]
+        return made + [f"figures/{file}" for file in folder_of_each_figure()]
 
 
 @functools.cache
-def analysed():
-    """Whatever can change a table or a figure, and the sources, whose changes the paper notes."""
-    files = matching("experiments/published/*/*/**/*", "experiments/studies/*")
-    files += matching("experiments/literature/*", "kernels/**/*", "cmake/*")
+def folder_of_each_figure():
+    from reduction_lab.render import drawings  # matplotlib takes a second to load
+
+    folders = {
+        figure.file(result.name): STUDY.format(study=result.name) + "/figures"
+        for result in paper_tables.presented()
+        for figure in result.study.figures
+    }
+    for name, table in paper_tables.overviews().items():
+        if not table.empty:
+            folders[f"{name}.svg"] = rules.draw_overviews.output[0]
+    lanes = drawings.lanes(paper_tables.studies(), lane_traces.current())
+    return folders | dict.fromkeys(lanes, rules.draw_lanes.output[0])
+
+
+@functools.cache
+def every_style():
+    from reduction_lab.render import drawings
+
+    return drawings.styles_of(paper_tables.presented(), validation.load())
+
+
+def styles(w):
+    """Colours are shared among the studies, but only those of its own kernels concern one."""
+    own = paper_tables.of_study(w.study, paper_tables.presented())
+    kernels = {case.kernel for result in own for case in result.cases}
+    with stopping():
+        return {k: list(style) for k, style in sorted(every_style().items()) if k in kernels}
+
+
+def runs_of(w):
+    return [f"{r.gpu}/{r.run}" for r in paper_tables.of_study(w.study, paper_tables.results())]
+
+
+def study_inputs(w):
+    runs = [f"experiments/published/{glob.escape(run)}" for run in runs_of(w)]
+    files = [f"{run}/{part}" for run in runs for part in ("manifest.json", f"{w.study}/*")]
+    return matching(*files, f"experiments/studies/{w.study}.y*ml", "experiments/literature/*")
+
+
+@functools.cache
+def package():
+    return here(sorted(locations.PACKAGE.glob("*/**/*.py")))
+
+
+@functools.cache
+def everything():
+    """The paper also notes which sources have changed since its runs."""
+    files = matching("experiments/published/*/*/**/*", "experiments/studies/*", "kernels/**/*")
+    files += matching("experiments/literature/*", "cmake/*", "paper/cards.txt", "paper/lessons/*")
     files += [file for file in matching("experiments/harness/**/*") if "__pycache__" not in file]
-    files += matching("paper/cards.txt", "paper/lessons/*", "experiments/cpu/tracing.hpp")
-    return files + here(sorted(locations.PACKAGE.glob("*/**/*.py")))
+    return files + package()
 
 
 def paper_sources(pattern):
@@ -42,65 +91,136 @@ rule paper:
         paper_files,
 
 
-rule summarise:
+rule analyse:
     input:
-        lambda _: analysed(),
+        study_inputs,
+        lambda _: package(),
     output:
-        touch("build/paper/summarised"),
-        cases=update("figures/summary.csv"),
-        literature=update("figures/literature.csv"),
-        model=update("figures/model.csv"),
-        causes=update("figures/causes.csv"),
+        summary=STUDY + "/summary.csv",
+        claims=STUDY + "/claims.csv",
+        literature=STUDY + "/literature.csv",
+        points=STUDY + "/points.csv",
+        figures=STUDY + "/figures.json",
     params:
-        names=lambda _: digest(str(analysed())),  # dates do not show that a file has gone
+        # Dates do not show that a file has gone.
+        names=lambda w: study_inputs(w),
+        shown=lambda w: [r.gpu for r in paper_tables.of_study(w.study, paper_tables.presented())],
     run:
         with lab.job():
-            paper_jobs.summarise(output.cases, output.literature)
-            paper_jobs.predict(output.model, output.causes)
+            paper_tables.analyse(wildcards.study, output)
+
+
+rule draw:
+    input:
+        points=rules.analyse.output.points,
+        figures=rules.analyse.output.figures,
+    output:
+        directory(STUDY + "/figures"),
+    resources:
+        drawing=1,
+    params:
+        styles=styles,
+    run:
+        from reduction_lab.pipeline import paper_figures
+
+        with lab.job():
+            paper_figures.of_study(
+                wildcards.study, input.figures, input.points, params.styles, output[0]
+            )
+
+
+rule join:
+    input:
+        lambda w: expand(STUDY + f"/{w.table}.csv", study=paper_tables.studies()),
+    output:
+        update("figures/{table}.csv"),
+    wildcard_constraints:
+        table="|".join(JOINED),
+    params:
+        studies=lambda _: paper_tables.studies(),
+    run:
+        with lab.job():
+            paper_tables.join(input, output[0])
+
+
+# The model takes its constants from one study and its counters from all.
+rule analyse_together:
+    input:
+        lambda _: everything(),
+    output:
+        model=update("figures/model.csv"),
+        causes=update("figures/causes.csv"),
+        model_points="build/paper/model.csv",
+        reproduction_points="build/paper/reproduction.csv",
+        data="build/paper/data.json",
+    params:
+        names=lambda _: digest(str(everything())),
+    run:
+        with lab.job():
+            paper_tables.analyse_together(output)
+
+
+rule draw_overviews:
+    input:
+        model=rules.analyse_together.output.model_points,
+        reproduction=rules.analyse_together.output.reproduction_points,
+    output:
+        directory("build/paper/overviews"),
+    resources:
+        drawing=1,
+    run:
+        from reduction_lab.pipeline import paper_figures
+
+        with lab.job():
+            paper_figures.overviews(input.model, input.reproduction, output[0])
 
 
 rule trace:
     input:
-        lambda _: analysed(),
+        lambda _: matching("kernels/**/*", "paper/lessons/*", "experiments/cpu/*") + package(),
     output:
-        touch("build/paper/traced"),
-        traces=update("paper/lanes/traces.json"),
+        traces="build/paper/traces.json",
+        kept=update("paper/lanes/traces.json"),
     run:
         with lab.job():
-            paper_jobs.trace(output.traces)
+            paper_tables.trace(output)
 
 
-rule judge:
+rule draw_lanes:
     input:
-        lambda _: analysed(),
+        rules.trace.output.traces,
     output:
-        claims=update("figures/claims.csv"),
-        data="build/paper/data.json",
+        directory("build/paper/lanes"),
+    resources:
+        drawing=1,
     params:
-        names=lambda _: digest(str(analysed())),
+        studies=lambda _: paper_tables.studies(),
     run:
+        from reduction_lab.pipeline import paper_figures
+
         with lab.job():
-            paper_jobs.judge(output.claims, output.data)
+            paper_figures.lanes(params.studies, input[0], output[0])
 
 
-# The data go out of date with everything else, and spare each figure a look at every run's files.
-rule draw:
+rule copy_figure:
     input:
-        rules.judge.output.data,
+        lambda w: folder_of_each_figure()[f"{w.figure}.svg"],
     output:
         update("figures/{figure}.svg"),
         "build/paper/figures/{figure}.svg",
-    resources:
-        drawing=1,
     run:
         with lab.job():
-            paper_jobs.draw(f"{wildcards.figure}.svg", output)
+            for copy in output:
+                write_atomically(
+                    Path(copy), Path(input[0], f"{wildcards.figure}.svg").read_bytes()
+                )
 
 
 rule typeset:
     input:
-        rules.judge.output.data,
-        lambda _: figures_in("build/paper/figures") + paper_sources("*.typ"),
+        rules.analyse_together.output.data,
+        lambda _: [f"build/paper/figures/{file}" for file in folder_of_each_figure()],
+        lambda _: paper_sources("*.typ"),
     output:
         pdf=update("paper/paper.pdf"),
         flags="build/paper/unsupported.txt",
@@ -113,9 +233,10 @@ rule typeset:
 rule quote:
     input:
         lambda _: paper_sources("*.md"),
-        data=rules.judge.output.data,
+        data=rules.analyse_together.output.data,
     output:
-        touch("build/paper/quoted"),
+        "build/paper/parts.json",
     run:
         with lab.job():
-            markdown.refresh(Path(input.data))
+            markdown.write_parts(Path(input.data), Path(output[0]))
+            markdown.fill_pages(Path(output[0]))

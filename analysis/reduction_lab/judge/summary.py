@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from reduction_lab.core import statistics
-from reduction_lab.core.wording import number
+from reduction_lab.core.wording import card_name, number
 from reduction_lab.judge import claims
 from reduction_lab.store.study_result import Missing, Result
-from reduction_lab.study import pairing
+from reduction_lab.study import lessons, pairing
 from reduction_lab.study.cases import Case, case_labels
 from reduction_lab.study.quantities import COLD_PROTOCOLS, SETTING
 from reduction_lab.study.schema import Table
@@ -24,6 +24,10 @@ CLAIM_COLUMNS = [
     "gpu", "study", "claim", "verdict", "effect", "ci_low", "ci_high", "reason", "scaled_verdict",
     "scaled_effect", "scaled_ci_low", "scaled_ci_high", "scaled_reason", "published", "amended",
     "timing_verdict", "scaled_timing_verdict", "reproduction", "observation",
+]  # fmt: skip
+REPRODUCTION_COLUMNS = [
+    "card", "label", "published", "scaled", "scaled_low", "scaled_high", "whole", "whole_low",
+    "whole_high", "reproduction",
 ]  # fmt: skip
 
 
@@ -45,6 +49,19 @@ def _summary_row(result: Result, case: Case) -> dict[str, Any]:
         row |= dict(zip(("median_us", "ci_low_us", "ci_high_us"), time, strict=True))
         row["gb_per_s"] = case.bytes_read / time.estimate / 1e3 if case.n else None
     return row
+
+
+def reproduction_table(results: Iterable[Result]) -> pd.DataFrame:
+    """Every published ratio beside ours, in the order of the lessons."""
+    rows = [
+        (card_name(result.device.name), found.claim.label or found.claim.id, published,
+         *(found.scaled.effect if found.scaled else statistics.NO_INTERVAL), *found.effect,
+         found.reproduction or "not measured")
+        for result in sorted(results, key=lambda result: lessons.place_of(result.name))
+        for found in claims.decide(result)
+        if (published := found.claim.published or 0) > 0 and found.claim.checks[0].scale == "ratio"
+    ]  # fmt: skip
+    return pd.DataFrame(rows, columns=REPRODUCTION_COLUMNS)
 
 
 def claims_table(results: Iterable[Result]) -> pd.DataFrame:

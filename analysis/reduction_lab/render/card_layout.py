@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure as Canvas
 
 from reduction_lab.render import marks
-from reduction_lab.render.figure_points import Panel, Point, y_label
 from reduction_lab.render.palette import Style
+from reduction_lab.render.panels import Panel, Point, y_label
 from reduction_lab.study.schema import Figure
 
 PHONE_IN = 3.7

@@ -1,12 +1,13 @@
-"""Which pictures a set of results has, for the paper and for each card. Nothing is drawn yet."""
+"""Which pictures a set of results has, for each card. Nothing is drawn yet."""
 
 import dataclasses
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.wording import card_name
+from reduction_lab.judge import summary
 from reduction_lab.judge.model.table import model_table
 from reduction_lab.measure.lane_traces import Trace
 from reduction_lab.render import (
@@ -14,10 +15,10 @@ from reduction_lab.render import (
     lane_figure,
     model_figure,
     palette,
-    paper_layout,
     reproduction_figure,
 )
-from reduction_lab.render.figure_points import labels_of, our_panels, their_panels
+from reduction_lab.render.figure_points import our_panels, their_panels
+from reduction_lab.render.panels import labels_of
 from reduction_lab.render.saving import Drawing
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import lessons
@@ -48,7 +49,7 @@ def _figures(results: list[Result]) -> dict[str, tuple[Figure, list[Result]]]:
     }
 
 
-def _styles(results: list[Result], known: Mapping[str, Study]) -> dict[str, palette.Style]:
+def styles_of(results: list[Result], known: Mapping[str, Study]) -> dict[str, palette.Style]:
     """Colours follow all known studies, measured or not."""
     measured = {result.name: (result.study, result.cases) for result in results}
     planned = {name: (study, expand(study, NOMINAL_DEVICE)) for name, study in known.items()}
@@ -60,8 +61,9 @@ def _overviews(results: list[Result], width: float) -> dict[str, Drawing]:
     made: dict[str, Drawing] = {}
     if not (predicted := model_table(results)).empty:
         cards = {result.gpu: card_name(result.device.name) for result in results}
-        made[model_figure.FILE] = functools.partial(model_figure.canvas_of, predicted, cards, width)
-    if rows := reproduction_figure.rows_of(results):
+        table = predicted.assign(card=predicted["gpu"].map(cards))
+        made[model_figure.FILE] = functools.partial(model_figure.canvas_of, table, width)
+    if not (rows := summary.reproduction_table(results)).empty:
         made[reproduction_figure.FILE] = functools.partial(
             reproduction_figure.canvas_of, rows, max(width, card_layout.SLIDE_IN[0])
         )
@@ -69,11 +71,11 @@ def _overviews(results: list[Result], width: float) -> dict[str, Drawing]:
 
 
 def lanes(
-    results: list[Result], traces: Mapping[str, Trace], slide: bool = False
+    studies: Iterable[str], traces: Mapping[str, Trace], slide: bool = False
 ) -> dict[str, Drawing]:
     made: dict[str, Drawing] = {}
-    for name, study in {result.name: result.study for result in results}.items():
-        for pair in lessons.lesson_of(name, study).pairs:
+    for name in dict.fromkeys(studies):
+        for pair in lessons.written().get(name, lessons.Lesson()).pairs:
             both = {k: traces[k] for k in pair.kernels if pair.lanes and k in traces}
             for kernel, trace in both.items():
                 made[lane_figure.file(kernel)] = functools.partial(
@@ -82,22 +84,8 @@ def lanes(
     return dict(sorted(made.items()))
 
 
-def for_the_paper(results: list[Result], known: Mapping[str, Study]) -> dict[str, Drawing]:
-    styles = _styles(results, known)
-    made: dict[str, Drawing] = {}
-    for file, (figure, own) in _figures(results).items():
-        panels = [panel for result in own for panel in our_panels(figure, result)]
-        panels += their_panels(figure, own[0])
-        made[file] = functools.partial(paper_layout.canvas_of, figure, panels, styles)
-    return made | _overviews(results, paper_layout.WIDTH_IN)
-
-
-def names_for_the_paper(results: list[Result], traces: Mapping[str, Trace]) -> list[str]:
-    return [*_figures(results), *_overviews(results, 0), *lanes(results, traces)]
-
-
 def by_card(results: list[Result], known: Mapping[str, Study], slide: bool) -> Iterator[Part]:
-    styles = _styles(results, known)
+    styles = styles_of(results, known)
     for file, (figure, own) in _figures(results).items():
         parts = {result.gpu: our_panels(figure, result) for result in own}
         theirs = their_panels(figure, own[0])

@@ -1,56 +1,19 @@
-"""What a figure shows, as points with intervals. Nothing here draws."""
+"""Working out a figure's points from a result. Nothing here draws."""
 
 import dataclasses
 import math
 import re
-from typing import Any
 
 from reduction_lab.core import statistics
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.statistics import Interval
 from reduction_lab.core.wording import card_name
 from reduction_lab.judge import beside_literature
+from reduction_lab.render.panels import AS_PUBLISHED, Panel, Point
 from reduction_lab.store.study_result import Missing, Result
 from reduction_lab.study import pairing
 from reduction_lab.study.cases import SMS, Case, Index, case_labels, listed, select
 from reduction_lab.study.schema import Figure
-
-AS_PUBLISHED = ", as published"
-Y_LABELS = {"time": "time (µs)", "gb_per_s": "GB/s", "rms_error": "RMS relative error"}
-
-
-@dataclasses.dataclass(frozen=True)
-class Point:
-    kernel: str
-    label: str
-    x: Any
-    y: Interval
-
-
-@dataclasses.dataclass(frozen=True)
-class Panel:
-    title: str
-    points: list[Point]
-    ours: bool = True
-    marks: tuple[Point, ...] = ()
-    """Published figures, drawn among ours."""
-
-
-def y_label(figure: Figure) -> str:
-    if figure.y_label:
-        return figure.y_label
-    if figure.stepwise:
-        return "speed-up over the step before"
-    if figure.relative_to:
-        words = (str(word) for word in figure.relative_to.values() if word != "toolkit")
-        return ("time over " if figure.slowdown else "speed-up over ") + " ".join(words)
-    return Y_LABELS.get(figure.y, figure.y.replace("_", " "))
-
-
-def labels_of(figure: Figure, panels: list[Panel]) -> dict[str, str]:
-    """Each label with its kernel. Those that the figure gives come first, in its order."""
-    kernels = {point.label: point.kernel for panel in panels for point in panel.points}
-    return {label: kernels[label] for label in [*figure.labels, *kernels] if label in kernels}
 
 
 def our_panels(figure: Figure, result: Result) -> list[Panel]:

@@ -74,9 +74,7 @@ class Quotes:
         return " ".join([cause["says"], *doubts])
 
 
-def refresh(data: Path) -> None:
-    if locations.INSTALLED:  # a user's own README is not ours to edit
-        return
+def write_parts(data: Path, parts: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(locations.PROJECT / "paper/markdown"),
         finalize=escape,
@@ -85,13 +83,18 @@ def refresh(data: Path) -> None:
         keep_trailing_newline=True,
     )
     content = json.loads(data.read_text())
+    texts = {
+        Path(name).stem: environment.get_template(name).render(content, the=Quotes(content))
+        for name in environment.list_templates()
+    }
+    write_atomically(parts, json.dumps(texts, indent=1))
 
-    def fill(part: re.Match[str]) -> str:
-        text = environment.get_template(f"{part[2]}.md").render(content, the=Quotes(content))
-        return part[1] + text + part[3]
 
-    folder = locations.workspace()
+def fill_pages(parts: Path) -> None:
+    if locations.INSTALLED:  # a user's own README is not ours to edit
+        return
+    texts, folder = json.loads(parts.read_bytes()), locations.workspace()
     for page in [*folder.glob("README.md"), *folder.glob("docs/*.md")]:
         text = page.read_text(encoding="utf-8")
-        if (filled := PART.sub(fill, text)) != text:
+        if (filled := PART.sub(lambda part: part[1] + texts[part[2]] + part[3], text)) != text:
             write_atomically(page, filled)

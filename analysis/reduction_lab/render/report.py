@@ -76,7 +76,7 @@ def write_slides(subject: Subject, format: str) -> list[Path]:
     """A file for each figure and card, and for each lane picture."""
     results = subject.own or subject.published
     pictures = {part.stem: part.drawing for part in drawings.by_card(results, subject.known, True)}
-    lanes = drawings.lanes(results, lane_traces.kept(), slide=True)
+    lanes = drawings.lanes((result.name for result in results), lane_traces.kept(), slide=True)
     pictures |= {Path(file).stem: drawing for file, drawing in lanes.items()}
     if not pictures:
         raise LabError(f"{results[0].name} has no `figures`. Leave out --format for its page.")
@@ -91,7 +91,8 @@ def write_page(subject: Subject, name: str = "report") -> Path:
     traces, manifest = lane_traces.kept(), subject.manifest
     parts = list(drawings.by_card(results, subject.known, slide=False))
     svgs = WEB.save_all(
-        {part.stem: part.drawing for part in parts} | drawings.lanes(results, traces)
+        {part.stem: part.drawing for part in parts}
+        | drawings.lanes((result.name for result in results), traces)
     )
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("pages")),
