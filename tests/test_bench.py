@@ -82,7 +82,9 @@ def test_the_peers_are_timed_once_and_an_edit_is_always_measured(machine):
 
 
 def test_a_speed_beyond_the_memory_and_a_race_get_no_time(machine):
-    fast = machine.run("bench", machine.write("a.cu", SUM), status=2, SYNTHETIC_SLOWDOWN="0.01")
+    fast = machine.run(
+        "bench", machine.write("a.cu", SUM).name, status=2, SYNTHETIC_SLOWDOWN="0.01"
+    )
     assert "this card's memory gives at most" in " ".join(fast.stdout.split())
     assert not table(fast.stdout)["a.cu"][-1].endswith("%")
     racy = machine.run("bench", machine.write("b.cu", f"{SUM}// SYNTHETIC_RACE"), status=2)
