@@ -17,6 +17,17 @@ struct Axis {
   std::int64_t stride;
   std::int64_t output_stride;
   std::uint64_t reciprocal = 0;  // 2^64 / size, rounded down
+
+  struct Division {
+    std::uint64_t quotient;
+    std::uint64_t remainder;
+  };
+  __device__ __forceinline__ Division divide(std::uint64_t position) const {
+    const std::uint64_t quotient = __umul64hi(position, reciprocal);  // or one too few
+    const std::uint64_t remainder = position - quotient * size;
+    if (remainder >= size) return {quotient + 1, remainder - size};
+    return {quotient, remainder};
+  }
 };
 
 struct Offsets {
@@ -41,11 +52,9 @@ struct Walk {
     }
 #pragma unroll 1
     for (int axis = 0; axis < rank - 1; ++axis) {
-      std::uint64_t quotient = __umul64hi(position, at[axis].reciprocal);  // or one too few
-      std::uint64_t remainder = position - quotient * at[axis].size;
-      if (remainder >= at[axis].size) ++quotient, remainder -= at[axis].size;
-      advance(at[axis], remainder);
-      position = quotient;
+      const Axis::Division parts = at[axis].divide(position);
+      advance(at[axis], parts.remainder);
+      position = parts.quotient;
     }
     advance(at[rank - 1], position);
     return offsets;
@@ -96,6 +105,40 @@ struct Walk {
     at[axis].size = size;
     at[axis].reciprocal = ~std::uint64_t{0} / std::max<std::uint64_t>(size, 1);
   }
+};
+
+// The input's offsets at evenly spaced positions of a walk of two axes. Each one after the first
+// is found by carrying, which takes far fewer instructions than dividing.
+class TwoAxisCursor {
+ public:
+  __device__ __forceinline__ TwoAxisCursor(const Walk& walk, std::uint64_t first, unsigned step)
+      : size_(walk.at[0].size),
+        carry_(walk.at[1].stride - static_cast<std::int64_t>(size_) * walk.at[0].stride),
+        place_(place_of(walk, first)),
+        step_(place_of(walk, step)) {}
+
+  __device__ __forceinline__ std::int64_t next() {
+    const std::int64_t offset = place_.offset;
+    place_ = {place_.inner + step_.inner, offset + step_.offset};
+    if (place_.inner >= size_) place_ = {place_.inner - size_, place_.offset + carry_};
+    return offset;
+  }
+
+ private:
+  struct Place {
+    std::uint64_t inner;  // the index along the first axis
+    std::int64_t offset;
+  };
+  static __device__ __forceinline__ Place place_of(const Walk& walk, std::uint64_t position) {
+    const Axis::Division parts = walk.at[0].divide(position);
+    return {parts.remainder, static_cast<std::int64_t>(parts.remainder) * walk.at[0].stride +
+                                 static_cast<std::int64_t>(parts.quotient) * walk.at[1].stride};
+  }
+
+  std::uint64_t size_;
+  std::int64_t carry_;
+  Place place_;
+  Place step_;
 };
 
 template <typename T>

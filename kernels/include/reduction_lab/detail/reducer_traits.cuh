@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <reduction_lab/detail/arch/arithmetic.cuh>
+#include <reduction_lab/detail/tuning/shape.hpp>
 #include <utility>
 
 namespace reduction_lab::detail {
@@ -130,6 +131,42 @@ __device__ __forceinline__ auto lift_vector_if(const Reducer& reducer, bool insi
     return detail::lift_all(reducer, detail::bit_cast<Elements<InputOf<Reducer>>>(vector).at, index,
                             1);
   });
+}
+
+// Combines `result` with vectors[k] for each k * step < left. That vector starts at the element
+// index + k * step * its length. Where the reducer allows it, a whole batch is lifted at once, so
+// that a costly accumulator is combined less often.
+template <typename Reducer, unsigned Count>
+__device__ __forceinline__ auto add_vectors(const Reducer& reducer, AccumulatorOf<Reducer> result,
+                                            const Vector (&vectors)[Count], std::size_t index,
+                                            unsigned step, unsigned left) {
+  using Element = InputOf<Reducer>;
+  constexpr bool kLiftsBatches =
+      kIsCostlyToCombine<Reducer> && kHasLiftVector<Reducer> && kIgnoresIndex<Reducer>;
+  struct Batch {
+    Element at[kBatch * kVectorLength<Element>];
+  };
+  static_assert(Count % kBatch == 0);
+#pragma unroll
+  for (unsigned first = 0; first < Count; first += kBatch) {
+    if constexpr (kLiftsBatches) {
+      if ((first + kBatch - 1) * step < left) {
+        Vector together[kBatch];
+#pragma unroll
+        for (unsigned k = 0; k < kBatch; ++k) together[k] = vectors[first + k];
+        const auto batch = detail::bit_cast<Batch>(together);
+        result = reducer.combine(result, reducer.lift_vector(batch.at, 0, 0));
+        continue;
+      }
+    }
+#pragma unroll
+    for (unsigned k = first; k < first + kBatch - (kLiftsBatches ? 1 : 0); ++k) {
+      if (k * step >= left) break;
+      const std::size_t start = index + std::size_t{k * step} * kVectorLength<Element>;
+      result = reducer.combine(result, detail::lift_vector_if(reducer, true, vectors[k], start));
+    }
+  }
+  return result;
 }
 
 }  // namespace reduction_lab::detail

@@ -28,9 +28,12 @@ struct MinOrMax {
   template <int N>
   __device__ Accumulator lift_vector(const T (&values)[N], std::size_t, std::size_t) const {
 #if __CUDA_ARCH__ >= 800
-    if constexpr (detail::kIsHalf<T> && N == detail::kVectorLength<T>) {
+    if constexpr (detail::kIsHalf<T> && N % detail::kVectorLength<T> == 0) {
       using Pair = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
-      const auto pairs = detail::bit_cast<detail::Elements<Pair>>(values);
+      struct Pairs {
+        Pair at[N / 2];
+      };
+      auto pairs = detail::bit_cast<Pairs>(values);
       const auto pick = [](Pair a, Pair b) {
         if constexpr (Nans == Nan::skip) {
           return IsMin ? __hmin2(a, b) : __hmax2(a, b);
@@ -38,8 +41,14 @@ struct MinOrMax {
           return IsMin ? __hmin2_nan(a, b) : __hmax2_nan(a, b);
         }
       };
-      const Pair best = pick(pick(pairs.at[0], pairs.at[1]), pick(pairs.at[2], pairs.at[3]));
-      return combine(__low2float(best), __high2float(best));
+#pragma unroll
+      for (int apart = 1; apart < N / 2; apart *= 2) {
+#pragma unroll
+        for (int i = 0; i + apart < N / 2; i += 2 * apart) {
+          pairs.at[i] = pick(pairs.at[i], pairs.at[i + apart]);
+        }
+      }
+      return combine(__low2float(pairs.at[0]), __high2float(pairs.at[0]));
     } else
 #endif
       return detail::lift_each(*this, values, 0, 0);

@@ -31,8 +31,12 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
 // What a lane takes at a time. Both kinds of vector give the same bits.
 enum class Step { element, vector, unaligned_vector };
 
-template <Step By>
-inline constexpr unsigned kStepsAtOnce = By == Step::element ? 16 : kItemsPerThread;
+template <typename Reducer>
+inline constexpr unsigned kElementsAtOnce =
+    kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? 32 : 16;
+template <Step By, typename Reducer>
+inline constexpr unsigned kStepsAtOnce =
+    By == Step::element ? kElementsAtOnce<Reducer> : kItemsPerThread;
 
 // Lane `lane` of `lanes` takes every `lanes`th step, from global memory. `start` is the element
 // that has `first_index`.
@@ -42,12 +46,22 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
                                              unsigned lanes) {
   using Element = InputOf<Reducer>;
   using Unit = std::conditional_t<By == Step::vector, Vector, Element>;
-  constexpr unsigned kLoads = kStepsAtOnce<By>;
+  constexpr unsigned kLoads = kStepsAtOnce<By, Reducer>;
   asm("" : "+l"(start));  // or the compiler works the address out again for every load
   auto result = reducer.identity();
 #pragma unroll 1
   for (; lane < steps; lane += kLoads * lanes) {
     std::conditional_t<By == Step::element, Element, Vector> loaded[kLoads] = {};
+    if constexpr (By == Step::element && kIsCostlyToCombine<Reducer>) {
+      if (lane + (kLoads - 1) * lanes < steps) {
+        const Element* first = start + lane;
+#pragma unroll
+        for (unsigned k = 0; k < kLoads; ++k) loaded[k] = PlainLoad{}(first + k * lanes);
+        result =
+            reducer.combine(result, detail::lift_all(reducer, loaded, first_index + lane, lanes));
+        continue;
+      }
+    }
 #pragma unroll
     for (unsigned k = 0, step = lane; k < kLoads; ++k, step += lanes) {
       if constexpr (By == Step::element) {
@@ -69,14 +83,10 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
     };
     if constexpr (!kIsCostlyToCombine<Reducer>) {
       result = reducer.combine(result, detail::combine_tree<kLoads>(reducer, lifted));
+    } else if constexpr (By != Step::element) {
+      const std::size_t index = first_index + std::size_t{lane} * kVectorLength<Element>;
+      result = detail::add_vectors(reducer, result, loaded, index, lanes, steps - lane);
     } else {
-      if constexpr (By == Step::element) {
-        if (lane + (kLoads - 1) * lanes < steps) {
-          result =
-              reducer.combine(result, detail::lift_all(reducer, loaded, first_index + lane, lanes));
-          continue;
-        }
-      }
 #pragma unroll
       for (unsigned k = 0; k < kLoads; ++k) {
         if (lane + k * lanes < steps) result = reducer.combine(result, lifted(k));

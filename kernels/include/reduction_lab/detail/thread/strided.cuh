@@ -59,40 +59,44 @@ struct Column {
     if (steps.rank == 1) {
       const std::int64_t stride = steps.at[0].stride;
       load_all([&](unsigned k) { return std::int64_t(first) * stride + k * (lanes * stride); });
+    } else if (steps.rank == 2) {
+      TwoAxisCursor cursor(steps, first, lanes);
+      load_all([&](unsigned) { return cursor.next(); });
     } else {
       load_all([&](unsigned k) { return steps.offsets_of(first + k * lanes).input; });
     }
 
+    if constexpr (Along == Vectors::within_result) {
+      results[0] = detail::add_vectors(reducer, results[0], loaded, first * kLength, lanes, left);
+    } else {
+      add_across(reducer, loaded, first, lanes, left);
+    }
+  }
+
+ private:
+  // Each element of a load goes to a result of its own.
+  __device__ __forceinline__ void add_across(const Reducer& reducer, Unit (&loaded)[kLoads],
+                                             std::uint64_t first, unsigned lanes, unsigned left) {
     const auto unpacked = [&](unsigned k) { return detail::bit_cast<Unpacked>(loaded[k]); };
-    if constexpr (Along != Vectors::within_result) {
-      if ((kLoads - 1) * lanes < left) {
+    if ((kLoads - 1) * lanes < left) {
 #pragma unroll
-        for (unsigned i = 0; i < kWidth; ++i) {
-          Element values[kLoads];
+      for (unsigned i = 0; i < kWidth; ++i) {
+        Element values[kLoads];
 #pragma unroll
-          for (unsigned k = 0; k < kLoads; ++k) values[k] = unpacked(k).at[i];
-          results[i] = reducer.combine(results[i], detail::lift_all(reducer, values, first, lanes));
-        }
-        return;
+        for (unsigned k = 0; k < kLoads; ++k) values[k] = unpacked(k).at[i];
+        results[i] = reducer.combine(results[i], detail::lift_all(reducer, values, first, lanes));
       }
+      return;
     }
     // The loop stays rolled, and moves the loads up instead, to keep this rarer code short.
-    constexpr unsigned kUnrolled = Along == Vectors::within_result ? kLoads : 1;
-#pragma unroll kUnrolled
-    for (unsigned k = 0; k < kLoads; ++k) {
-      if (k * lanes >= left) break;
-      const std::uint64_t step = first + k * lanes;
-      if constexpr (Along == Vectors::within_result) {
-        results[0] = reducer.combine(results[0],
-                                     detail::lift_all(reducer, unpacked(k).at, step * kLength, 1));
-      } else {
+#pragma unroll 1
+    for (unsigned step = 0; step < left; step += lanes) {
 #pragma unroll
-        for (unsigned i = 0; i < kWidth; ++i) {
-          results[i] = reducer.combine(results[i], reducer.lift(unpacked(0).at[i], step));
-        }
-#pragma unroll
-        for (unsigned later = 1; later < kLoads; ++later) loaded[later - 1] = loaded[later];
+      for (unsigned i = 0; i < kWidth; ++i) {
+        results[i] = reducer.combine(results[i], reducer.lift(unpacked(0).at[i], first + step));
       }
+#pragma unroll
+      for (unsigned later = 1; later < kLoads; ++later) loaded[later - 1] = loaded[later];
     }
   }
 };
