@@ -61,6 +61,8 @@ struct Call {
   const void* second = nullptr;      // dot: the other array
   const int* offsets = nullptr;      // segments: where each starts, and then n
   long long* index = nullptr;        // arg: where the extreme's first index goes
+  // Set while profiling. `relaunch` calls it with the kernel that it has just launched.
+  std::function<void(const void*)> after_launch = nullptr;
 };
 
 struct Finding {

@@ -4,10 +4,12 @@ import functools
 from typing import Any
 
 import torch
+import torch._inductor.config
 import torch_axes
 
 ON_CURRENT_STREAM = True
 torch._dynamo.config.cache_size_limit = 1000  # one function is compiled for every shape
+torch._inductor.config.compile_threads = 1  # the harness compiles several shapes at once
 COMPILED = torch.compile(
     torch_axes.solve, mode="max-autotune-no-cudagraphs", dynamic=False, fullgraph=True
 )

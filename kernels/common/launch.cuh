@@ -106,6 +106,7 @@ Plan relaunch(const Problem& problem, void (*kernel)(Element*, T*, unsigned), Lo
       const unsigned grid = geometry.grid(n);
       kernel<<<grid, geometry.block, geometry.shared, call.stream>>>(
           source, grid == 1 ? static_cast<T*>(call.output) : target, n);
+      if (call.after_launch) call.after_launch(reinterpret_cast<const void*>(kernel));
       if (after_first_pass && source == call.input) after_first_pass(call);
       if (grid == 1) return;
       n = grid;

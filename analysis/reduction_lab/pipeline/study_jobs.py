@@ -14,7 +14,7 @@ import pandas as pd
 from reduction_lab.core import tables
 from reduction_lab.core.errors import LabError, progress
 from reduction_lab.core.files import write_atomically
-from reduction_lab.measure import tabulating, timing, tuning, user_kernels
+from reduction_lab.measure import precompiling, tabulating, timing, tuning, user_kernels
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.evidence import code, counters, sanitizer
 from reduction_lab.measure.evidence.stage import Unavailable
@@ -52,7 +52,13 @@ class StudyJobs:
             return
         if index == 0 and self.plan.scope not in (BENCH, TUNE):
             planned = [case | {"sweep_ms": SWEEP_MS} for case in planned]
-        self._measure(step, output, lambda d: timing.time_cases(d, planned, index))
+
+        def take(driver: Driver) -> timing.Process:
+            if index == 0:
+                precompiling.precompile(driver, planned)
+            return timing.time_cases(driver, planned, index)
+
+        self._measure(step, output, take)
 
     def check(self, cases: str, output: str) -> None:
         self._measure("untimed cases", output, lambda d: timing.check_cases(d, _json(cases)))

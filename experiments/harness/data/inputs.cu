@@ -2,6 +2,7 @@
 #include <cuda_fp16.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/data/exact_scale.hpp"
 #include "harness/data/inputs.hpp"
@@ -21,7 +22,7 @@ __device__ std::uint64_t bits_of(T value) {
 }
 
 // SplitMix64's output function (Steele, Lea and Flood, 2014), as a counter-based generator.
-__device__ std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
+__host__ __device__ std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
   std::uint64_t bits = seed * 0xd1342543de82ef95 + (index + 1) * 0x9e3779b97f4a7c15;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
@@ -38,6 +39,8 @@ __device__ Real uniform(std::uint64_t bits) {
 struct Recipe : Contents {
   ExactScale scale;
   const std::uint8_t* samples;
+  std::size_t least_at;  // the places of the two needles
+  std::size_t greatest_at;
 };
 
 template <typename T>
@@ -84,12 +87,10 @@ __device__ T element(const Recipe& contents, std::size_t index) {
       return bits & 1 ? make(1, 1) : make(-1, -1);
     case Pattern::needle:
     case Pattern::nans: {
-      // The ends are where reductions go wrong, so two seeds in three put the needles there.
-      const std::size_t places[] = {0, n - 1, random_bits(contents.seed, n) % n};
-      if (index == places[contents.seed % 3]) return make(5, -3);
-      if (index == places[(contents.seed + 1) % 3]) return make(120, 3);
+      if (index == contents.least_at) return make(5, -3);
+      if (index == contents.greatest_at) return make(120, 3);
       const bool nan = contents.pattern == Pattern::nans && (index == 0 || bits % 8 == 0);
-      return make(10 + bits % 100, nan ? Real(NAN) : uniform<Real>(bits) - Real(0.5));
+      return make(10 + unsigned(bits) % 100, nan ? Real(NAN) : uniform<Real>(bits) - Real(0.5));
     }
     case Pattern::samples:
       return make(samples[index], Real(samples[index]) / Real(0x7fffffff));
@@ -108,7 +109,8 @@ __device__ T element(const Recipe& contents, std::size_t index) {
     }
     case Pattern::ties: {
       // Dense ties meet within a thread or a warp, and sparse ones between blocks.
-      const std::uint64_t draw = bits % (contents.seed % 2 == 0 ? 4 : max(contents.terms / 8, 4UL));
+      const std::uint64_t choices = contents.seed % 2 == 0 ? 4 : max(contents.terms / 8, 4UL);
+      const std::uint64_t draw = __umul64hi(bits, choices);
       return draw == 0 ? make(3, 3) : draw == 1 ? make(1, -3) : make(2, 2);
     }
     case Pattern::positive:
@@ -128,9 +130,11 @@ __device__ T element(const Recipe& contents, std::size_t index) {
   }
 }
 
-// With `altered`, it compares and writes nothing.
-template <typename T>
+// With `altered`, it compares and writes nothing. The input is made again for almost every sample,
+// so each pattern has a kernel of its own, which leaves no choice in the loop.
+template <typename T, Pattern Which>
 __global__ void fill_input(T* input, Recipe contents, unsigned long long* altered) {
+  contents.pattern = Which;
   const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < contents.n; i += threads) {
     const T value = element<T>(contents, i);
@@ -141,6 +145,12 @@ __global__ void fill_input(T* input, Recipe contents, unsigned long long* altere
       return;
     }
   }
+}
+
+template <typename T, std::size_t... Patterns>
+auto fill_kernel(const T* /*input*/, Pattern pattern, std::index_sequence<Patterns...> /*all*/) {
+  const std::array kernels = {fill_input<T, static_cast<Pattern>(Patterns)>...};
+  return kernels.at(static_cast<std::size_t>(pattern));
 }
 
 // Each change gives another answer, so that no earlier answer is right for it.
@@ -194,7 +204,11 @@ void on_elements(void* input, const Contents& contents, Launch launch) {
   if (contents.n == 0) return;
   const auto* samples =
       contents.pattern == Pattern::samples ? device_sample_bytes(contents.n) : nullptr;
-  const Recipe recipe{contents, exact_scale(contents), samples};
+  // The ends are where reductions go wrong, so two seeds in three put the needles there.
+  const std::size_t n = contents.n;
+  const std::size_t places[] = {0, n - 1, random_bits(contents.seed, n) % n};
+  const Recipe recipe{contents, exact_scale(contents), samples, places[contents.seed % 3],
+                      places[(contents.seed + 1) % 3]};
   AllTypes::dispatch(contents.dtype, [&](auto type) {
     launch(static_cast<typename decltype(type)::type*>(input), recipe);
   });
@@ -206,7 +220,9 @@ void fill_or_compare(void* input, const Contents& contents, cudaStream_t stream,
   const auto blocks =
       static_cast<unsigned>(std::min<std::size_t>(divide_up(contents.n, 256), 8192));
   on_elements(input, contents, [&](auto* elements, const Recipe& recipe) {
-    fill_input<<<blocks, 256, 0, stream>>>(elements, recipe, altered);
+    const auto kernel =
+        fill_kernel(elements, recipe.pattern, std::make_index_sequence<kPatternNames.size()>());
+    kernel<<<blocks, 256, 0, stream>>>(elements, recipe, altered);
   });
 }
 

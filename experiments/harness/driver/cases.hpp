@@ -69,8 +69,9 @@ struct Launches {
   unsigned block = 0;
   int resident_blocks = 0;  // on one SM
   std::string entry;
-  std::size_t memset_bytes = 0;  // of all the call's memsets
-  std::string escape;            // how the call leaves the stream that it was given, if it does
+  const void* function = nullptr;  // of the first, unless they were traced
+  std::size_t memset_bytes = 0;    // of all the call's memsets
+  std::string escape;              // how the call leaves the stream that it was given, if it does
 };
 
 struct Outcome {

@@ -8,7 +8,8 @@
 
 namespace {
 
-constexpr std::array<std::string_view, 3> kInspections = {"check", "sanitize", "profile"};
+constexpr std::array<std::string_view, 4> kInspections = {"check", "sanitize", "profile",
+                                                          "prepare"};
 
 void run(const std::vector<std::string>& arguments, lab::Watchdog& watchdog) {
   std::ifstream plan(arguments[1]);
@@ -33,12 +34,12 @@ int reduction_lab_main(int count, char** words, lab::Host host) {
   benchmark::Initialize(&count, words);
   const std::vector<std::string> arguments(words + 1, words + count);
   if (arguments.size() != 5) {
-    std::cerr << "usage: driver time|check|sanitize|profile PLAN OUTCOMES DEVICE SEED "
+    std::cerr << "usage: driver time|check|sanitize|profile|prepare PLAN OUTCOMES DEVICE SEED "
                  "[--benchmark_...]\n";
     return 2;
   }
-  const bool under_a_tool = arguments[0] == "sanitize" || arguments[0] == "profile";
-  lab::Watchdog watchdog(std::chrono::seconds(under_a_tool ? 120 : 30), arguments[2] + ".case");
+  const bool is_slow = arguments[0] != "time" && arguments[0] != "check";
+  lab::Watchdog watchdog(std::chrono::seconds(is_slow ? 120 : 30), arguments[2] + ".case");
   try {
     run(arguments, watchdog);
   } catch (const std::exception& error) {

@@ -6,23 +6,45 @@
 namespace lab {
 namespace {
 
+// The profiler replays each launch many times, but only the first launch's counters are kept. So it
+// is stopped after that launch where the kernel allows it. Returns whether it was.
+bool run_profiled(Fixture& fixture) {
+  bool has_stopped = false;
+  const auto stop = [&] {
+    check(cudaDeviceSynchronize());
+    if (!has_stopped) check(cudaProfilerStop());
+    has_stopped = true;
+  };
+  // A traced case keeps the counters of its longest launch, which may be a later one.
+  const bool is_traced = fixture.planned().protocol == Protocol::traced;
+  check(cudaProfilerStart());
+  fixture.run([&](const void* kernel) {
+    if (!is_traced && kernel == fixture.launches().function) stop();
+  });
+  const bool stopped_early = has_stopped;
+  stop();
+  return stopped_early;
+}
+
 void call_once(Fixture& fixture, Outcome& outcome, bool profiled) {
   outcome.launches = fixture.launches();
   if (fixture.plan().user_kernel)
     fixture.run_on_other_values();  // its first call may compile or tune
   fixture.arm();
   check(cudaDeviceSynchronize());
-  if (profiled) check(cudaProfilerStart());
-  fixture.run();
-  check(cudaDeviceSynchronize());
-  if (profiled) check(cudaProfilerStop());
+  if (!profiled) {
+    fixture.run();
+  } else if (run_profiled(fixture)) {
+    outcome.launches.count = 1;
+  }
   outcome.finding = fixture.verdict();
 }
 
 Outcome inspect(const Case& planned, Inspection inspection, std::uint64_t seed) {
   Outcome outcome;
   const std::optional<Plan> plan = plan_or_skip(planned, outcome);
-  if (!plan || !fits_or_skip({planned, *plan}, outcome)) return outcome;
+  if (!plan || inspection == Inspection::prepare) return outcome;
+  if (!fits_or_skip({planned, *plan}, outcome)) return outcome;
   Buffers buffers =
       Capacity(planned, *plan)
           .buffers(inspection == Inspection::sanitize ? Placement::exact : Placement::guarded,

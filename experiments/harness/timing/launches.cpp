@@ -52,6 +52,7 @@ Launches describe_launches(const Plan& plan, const Call& call) {
     if (type != cudaGraphNodeTypeKernel || launches.count++ > 0) continue;
     cudaKernelNodeParams kernel{};
     check(cudaGraphKernelNodeGetParams(node, &kernel));
+    launches.function = kernel.func;
     launches.grid = kernel.gridDim.x;
     launches.block = kernel.blockDim.x;
     const unsigned threads = kernel.blockDim.x * kernel.blockDim.y * kernel.blockDim.z;

@@ -29,7 +29,7 @@ __global__ void reference_partials(const T* input, const T* factors, Op op, std:
   const std::size_t thread = blockIdx.x * blockDim.x + threadIdx.x;
   if (thread >= threads) return;
   Partial partial{};
-#pragma unroll 4
+#pragma unroll 16
   for (std::size_t index = thread; index < n; index += threads) {
     if constexpr (std::is_integral_v<T>) {
       long long value = input[index];

@@ -36,7 +36,9 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     finished = driver.run("profile", plan.entries(cases), seed=1, tool=tool, timeout_s=900)
     if finished.exit_status or finished.outcomes is None or REFUSED in finished.output:
         raise _failure(finished.output or finished.last_words())
-    launches = {case.name: int(ran[case]["launch_count"]) for case in cases}
+    # The driver may stop the profiler after a case's first launch. It cannot count a traced case's.
+    profiled = {outcome["case"]: outcome["launch_count"] for outcome in finished.outcomes}
+    launches = {case.name: int(profiled[case.name] or ran[case]["launch_count"]) for case in cases}
     main = [int(ran[case].get("main_launch", 0)) for case in cases]
     table = first_launches(finished.output, launches, metrics, main)
     return table.reindex(columns=list(dict.fromkeys([*table.columns, *named])))
