@@ -161,7 +161,7 @@ __device__ __forceinline__ auto add_vectors(const Reducer& reducer, AccumulatorO
     }
 #pragma unroll
     for (unsigned k = first; k < first + kBatch - (kLiftsBatches ? 1 : 0); ++k) {
-      if (k * step >= left) break;
+      if (k * step >= left) continue;
       const std::size_t start = index + std::size_t{k * step} * kVectorLength<Element>;
       result = reducer.combine(result, detail::lift_vector_if(reducer, true, vectors[k], start));
     }

@@ -33,7 +33,9 @@ constexpr RowShape row_shape(std::size_t length) {
   const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
   if (steps > 2 * max_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
-    return {kChunkLanes, static_cast<unsigned>(std::min<std::size_t>(chunks, kMaxChunks))};
+    // The collecting block then has one costly accumulator for each lane.
+    const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
+    return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
   const std::size_t each = steps <= kWarp ? 1 : at_once;
   unsigned lanes = 1;

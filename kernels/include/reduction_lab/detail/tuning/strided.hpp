@@ -7,7 +7,7 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kStridedThreads = 256;
-inline constexpr unsigned kWantedBlocks = 512;  // about four for each SM of a large card
+inline constexpr unsigned kWantedBlocks = 256;  // about two for each SM of a large card
 inline constexpr unsigned kLineBytes = 128;     // that neighbouring threads should read together
 inline constexpr unsigned kMaxCollected = 16;   // partial results for each thread of a collector
 inline constexpr unsigned kMinInnerLanes = 8;
