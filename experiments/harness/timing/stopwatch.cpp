@@ -26,11 +26,11 @@ int batch_size(const Case& planned) {
 Launches launches_among(const std::vector<Activity>& activities) {
   Launches longest;
   std::size_t count = 0;
-  std::uint64_t most = 0;
+  std::uint64_t longest_ns = 0;
   for (const Activity& activity : activities) {
     if (activity.kernel.count == 0) continue;
-    if (activity.end - activity.start >= most) {
-      most = activity.end - activity.start;
+    if (activity.end - activity.start >= longest_ns) {
+      longest_ns = activity.end - activity.start;
       longest = activity.kernel;
       longest.main = count;
     }

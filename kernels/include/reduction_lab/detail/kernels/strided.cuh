@@ -66,8 +66,9 @@ __device__ __forceinline__ auto collect_splits(const Reducer& reducer, Slot* slo
   return total;
 }
 
+// Where the registers allow a third block on each SM, a few hundred tiles run in one wave.
 template <typename Reducer, typename Outputs, Vectors Along>
-static __global__ void __launch_bounds__(kStridedThreads, 2)
+static __global__ void __launch_bounds__(kStridedThreads, (kIsCostlyToCombine<Reducer> ? 2 : 3))
     reduce_strided(const Strided<Reducer, Outputs> work, Workspace* workspace) {
   using Own = Column<Reducer, Along>;
   using Accumulator = AccumulatorOf<Reducer>;
