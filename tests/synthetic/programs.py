@@ -61,6 +61,11 @@ def skip_reason(case, source):
     return ""
 
 
+def profiled_launches(case):
+    """Every kernel launches twice. The profiler sees only the first launch of `relaunch`."""
+    return 1 if "relaunch" in Path(case["module"]).read_text() else 2
+
+
 def driver(mode, plan, outcomes, device, seed, *options):
     cases = read_plan(plan)
     start = time.time()
@@ -82,8 +87,8 @@ def driver(mode, plan, outcomes, device, seed, *options):
             status = ["skipped", reason]
         accuracy = case["protocol"] == "accuracy" or None
         rows.append({
-            "case": case["case"], "status": status[0], "detail": status[1], "launch_count": 2,
-            "main_launch": 0,
+            "case": case["case"], "status": status[0], "detail": status[1],
+            "launch_count": profiled_launches(case) if mode == "profile" else 2, "main_launch": 0,
             "launched_grid": case["grid"] or n // block + 1, "launched_block": block,
             "entry": "entry", "undefined": int("SYNTHETIC_UNDEFINED" in source), "note": "",
             "result": "7", "rms_error": accuracy and 1e-7, "repeatable": accuracy and 1,
@@ -129,7 +134,7 @@ def ncu(*arguments):
     table = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
     table.writerows([["ID", *metrics], ["", *("inst" for _ in metrics)]])
     for case in run_driver(arguments):
-        for count in (1_200_000_000 // speed(case), 1):
+        for count in (1_200_000_000 // speed(case), 1)[: profiled_launches(case)]:
             block = case["block"] or 256
             occupancy = 100 * resident_blocks(block) * block / fact("THREADS_PER_SM", 2048)
             values = (occupancy if "warps_active" in metric else count for metric in metrics)
