@@ -4,7 +4,6 @@
 #include <cub/device/device_reduce.cuh>
 
 #include "common/cub_calls.cuh"
-#include "common/to_host.cuh"
 
 namespace lab {
 
@@ -38,10 +37,9 @@ cudaError_t reduce(const Problem& problem, const Call& call, std::size_t& bytes)
 
 template <typename T>
 Plan plan(const Problem& problem) {
-  const Plan made = plan_cub<T>(problem, "whole", [=](const Call& call, std::size_t& bytes) {
+  return plan_cub<T>(problem, "whole", [=](const Call& call, std::size_t& bytes) {
     return reduce<T>(problem, call, bytes);
   });
-  return with_copy_to_host(problem, made);
 }
 
 REDUCTION_LAB_KERNEL(plan, AllTypes)
