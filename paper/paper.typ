@@ -59,7 +59,7 @@
 
 // A study that has no prose of its own gets a section made from its study file.
 #let written = main + smaller + ("exact_sum", "card_limits", "outside_checks")
-#if "exact_sum" in studies { written += ("rows", "segments", "argmax") }
+#if "exact_sum" in studies { written += ("rows", "segments", "axes", "argmax") }
 #for (name, study) in studies.pairs().filter(((name, _)) => name not in written) [
   = #study.title
   #study.question #study.lesson.background

@@ -51,7 +51,9 @@ claims:
 
 numbers:
   over-eager: {effect: geomean(torch.time / tuned.time), across: *shapes}
-  over-compiled: {effect: geomean(torch_compiled.time / tuned.time), across: *shapes}
+  over-compiled: &over-compiled {effect: geomean(torch_compiled.time / tuned.time), across: *shapes}
+  logsumexp-over-compiled: {<<: *over-compiled, at: {operation: logsumexp}}
+  sums-over-compiled: {<<: *over-compiled, at: {operation: sum}}
 
 figures:
   - name: over_compiled
@@ -80,7 +82,7 @@ figures:
       "norm of 8192×4096, axis 1": {operation: norm, shape: "8192x4096"}
       "norm of 16777216": {operation: norm, shape: "16777216"}
       "min and max of 16777216": {operation: min_max, shape: "16777216"}
-    y_label: speed-up over torch.compile
+    y_label: times as fast
   - name: over_floor
     question: How much longer than reading the tensor does the library take?
     answered_by: [axes-near-the-floor]
@@ -88,4 +90,4 @@ figures:
     relative_to: {kernel: read_floor}
     slowdown: true
     labels: *names
-    y_label: time over only reading
+    y_label: times as long

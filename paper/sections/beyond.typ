@@ -4,7 +4,7 @@
 
 = Beyond the plain sum <beyond>
 
-The library has other reductions than the sum of a whole array. The ratios in this appendix are geometric means of cold times for floats. We fixed each target before we wrote the kernel, although the exact sum had a prototype.
+The library has other reductions than the sum of a whole array. The ratios in this appendix are geometric means of cold times, and are for floats unless we say otherwise. We fixed each target before we wrote the kernel, although the exact sum and the tensor calls had prototypes.
 
 == An exact sum
 
@@ -43,6 +43,29 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
   #holds("segments-faster-than-cub")[Our library is on average #e("segments-beat-cub") times as fast, and #e("segments-faster-than-cub") times as fast on its worst mix.]
   #fails("segments-beat-cub")[That misses our target of 15.] We had set that target against CUB's call that takes offsets, which gives every segment a whole block and is far slower.
   When that call is told that no segment is longer than 64, we are #n("segments", "over-bounded") times as fast as it on the uniform mix. Our slowest mix takes #n("segments", "over-floor") times as long as the read floor.
+]
+
+#if "axes" in studies [
+  #let found = number.with("axes")
+  #let card = studies.axes.cards.first()
+  #let of-card(figures) = box(figures.find(one => one.gpu == card).text)
+  #let own(name) = of-card(found(name))
+  #let e(id) = of-card(effect(id))
+  == Any axes of a tensor
+
+  Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16.
+  We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. Its compiling is not in the time. We tuned our launch rules on these same shapes.
+  #if card != first [The figures in this section are from the #name-of(card).]
+
+  #fails("axes-beat-pytorch")[Against the faster PyTorch on each shape, our library is on average #e("axes-beat-pytorch") times as fast. That misses our target of 1.25.]
+  Against eager PyTorch alone, it is #own("over-eager") times as fast.
+  #above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]
+  #within(found("sums-over-compiled"), 0.9, 1.1)[For sums the two are about level, at #own("sums-over-compiled").]
+  #fails("axes-never-far-behind")[On our worst shape, we have only #e("axes-never-far-behind") times PyTorch's speed, where our target was 0.97.]
+
+  #fails("axes-near-the-floor")[From 64 MiB, a call takes on average #e("axes-near-the-floor") times as long as the read floor. That misses our target of 1.12.] We have not profiled these calls, so we do not know the cause.
+
+  #plot("axes", "over_compiled", fails("axes-never-far-behind")[The library leads by far on some shapes, is level on many, and is behind on a few.])
 ]
 
 #if "argmax" in studies [
