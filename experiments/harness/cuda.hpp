@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <stdexcept>
@@ -89,6 +90,16 @@ inline int device_attribute(cudaDeviceAttr attribute) {
 inline int architecture() {
   return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
          device_attribute(cudaDevAttrComputeCapabilityMinor);
+}
+
+// The newest architecture whose features this file can use. It is older than the GPU's own when the
+// GPU runs PTX that was compiled for an older one.
+inline int usable_architecture() {
+#ifdef __CUDA_ARCH_LIST__
+  return std::min(architecture(), std::max({__CUDA_ARCH_LIST__}) / 10);
+#else
+  return architecture();
+#endif
 }
 
 template <typename T>

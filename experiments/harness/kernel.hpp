@@ -100,13 +100,8 @@ inline void require(bool condition, const std::string& reason) {
   if (!condition) throw Refusal(reason);
 }
 
-// A newer card may be running PTX that was compiled for an older one, so both must be new enough.
 inline void require_architecture(int min_architecture) {
-  int available = architecture();
-#ifdef __CUDA_ARCH_LIST__
-  available = std::min(available, std::max({__CUDA_ARCH_LIST__}) / 10);
-#endif
-  require(available >= min_architecture,
+  require(usable_architecture() >= min_architecture,
           "needs sm_" + std::to_string(min_architecture) + " or later");
 }
 

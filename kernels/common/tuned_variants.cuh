@@ -11,10 +11,6 @@ namespace library = reduction_lab::detail;
 namespace reducers = reduction_lab::reducers;
 using reduction_lab::DeviceReduce;
 
-// A newer card may be running PTX that was compiled for one without clusters.
-inline constexpr bool kIsBuiltWithClusters =
-    REDUCTION_LAB_CLUSTERS && std::max({__CUDA_ARCH_LIST__}) / 10 >= library::kClusterArchitecture;
-
 inline library::Tuning overridden(library::Tuning tuning, const Problem& problem) {
   tuning.threads = problem.parameter("threads", tuning.threads);
   tuning.max_blocks = problem.parameter("blocks", tuning.max_blocks);
@@ -27,8 +23,9 @@ inline library::Tuning overridden(library::Tuning tuning, const Problem& problem
 // The table's choice for this size, with whatever the case overrides.
 inline library::Tuning tuning_of(const Problem& problem, bool with_clusters = true) {
   library::Tuning tuning = library::tuning_for(architecture(), problem.n * size_of(problem.dtype));
+  const bool has_clusters = usable_architecture() >= library::kClusterArchitecture;
   tuning.cluster = with_clusters && REDUCTION_LAB_CLUSTERS &&
-                   problem.parameter("cluster", tuning.cluster && kIsBuiltWithClusters);
+                   problem.parameter("cluster", tuning.cluster && has_clusters);
   if (tuning.cluster) require_architecture(library::kClusterArchitecture);
   return overridden(tuning, problem);
 }

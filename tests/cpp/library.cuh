@@ -124,12 +124,11 @@ sum_t<T> host_sum(const std::vector<T>& values) {
   return static_cast<sum_t<T>>(sum);
 }
 
-// Every way to finish that this card has, and that the code was compiled with.
+// Every way of combining the blocks that both this GPU and the compiled code support.
 [[maybe_unused]] std::vector<detail::Tuning> every_finish() {
   std::vector<detail::Tuning> tunings = {
       {1024, 1, false}, {128, 2, false}, {1024, 100, false}, {256, 256, false}, kManyGroups};
-  const int architecture = std::min(lab::architecture(), std::max({__CUDA_ARCH_LIST__}) / 10);
-  if (REDUCTION_LAB_CLUSTERS && architecture >= detail::kClusterArchitecture)
+  if (REDUCTION_LAB_CLUSTERS && lab::usable_architecture() >= detail::kClusterArchitecture)
     tunings.insert(tunings.end(), {{128, 3, true}, {1024, 8, true}});
   return tunings;
 }

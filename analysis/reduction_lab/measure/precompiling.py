@@ -1,29 +1,36 @@
-"""Letting a kernel in Python compile itself for many cases at once, before any is timed."""
+"""Compiling a Python kernel for many shapes in parallel, before any of them is timed."""
 
 import concurrent.futures
 import os
-import re
+from pathlib import Path
 
+from reduction_lab.core.errors import at
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.planning import Entry
 from reduction_lab.measure.setup import SEED
+from reduction_lab.study.entries import python_source
 
-BYTES_OF_A_PROCESS = 6 * 2**30  # of device memory, for a framework and its largest input
+DEVICE_BYTES_PER_PROCESS = 6 * 2**30  # enough for a framework and its largest input
 
 
 def precompile(driver: Driver, planned: list[Entry]) -> None:
-    """Runs each file's `prepare` in several processes, which fills its framework's cache on disk.
+    """Calls each file's `prepare` from several processes, to fill its framework's cache on disk.
 
-    A failure is ignored here, because the timed process meets it again and reports it.
+    If one of them fails, the timed process will fail in the same way and report it.
     """
-    modules = {case["module"] for case in planned if case["module"].endswith(".py")}
-    texts = {name: driver.build.module(name).read_bytes() for name in modules}
-    preparing = {name for name, text in texts.items() if re.search(rb"(?m)^def prepare\(", text)}
-    cases = [case for case in planned if case["module"] in preparing and case["task"] == "axes"]
-    room = 1 if driver.exclusive else driver.device.memory_bytes // BYTES_OF_A_PROCESS
+    candidates = [c for c in planned if c["task"] == "axes" and c["module"].endswith(".py")]
+    modules = {case["module"] for case in candidates}
+    preparing = {name for name in modules if _defines_prepare(driver.build.module(name))}
+    cases = [case for case in candidates if case["module"] in preparing]
+    room = 1 if driver.exclusive else driver.device.memory_bytes // DEVICE_BYTES_PER_PROCESS
     processes = min(len(os.sched_getaffinity(0)), room, len(cases) // 2)
     if processes < 2:
         return
     parts = [cases[first::processes] for first in range(processes)]
     with concurrent.futures.ThreadPoolExecutor(processes) as pool:
         list(pool.map(lambda part: driver.run("prepare", part, SEED), parts))
+
+
+def _defines_prepare(file: Path) -> bool:
+    with at(file.name):
+        return "prepare" in python_source.definitions(python_source.parse(file))

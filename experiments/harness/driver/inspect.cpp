@@ -17,10 +17,12 @@ bool run_profiled(Fixture& fixture) {
   };
   // A traced case keeps the counters of its longest launch, which may be a later one.
   const bool is_traced = fixture.planned().protocol == Protocol::traced;
-  check(cudaProfilerStart());
-  fixture.run([&](const void* kernel) {
+  fixture.set_after_launch([&](const void* kernel) {
     if (!is_traced && kernel == fixture.launches().function) stop();
   });
+  check(cudaProfilerStart());
+  fixture.run();
+  fixture.set_after_launch(nullptr);
   const bool stopped_early = has_stopped;
   stop();
   return stopped_early;

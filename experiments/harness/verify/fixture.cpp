@@ -110,10 +110,8 @@ void Fixture::reset_output() {
   if (plan_.set_output) plan_.set_output(call_);
 }
 
-void Fixture::run(std::function<void(const void*)> after_launch) {
-  call_.after_launch = std::move(after_launch);
+void Fixture::run() {
   plan_.run(call_);
-  call_.after_launch = nullptr;
   check(cudaGetLastError());
   if (plan_.destroys_input) buffers_.forget_input();
 }

@@ -30,7 +30,10 @@ class Fixture {
   // Before each call: restores the input, and poisons the output or zeroes a user kernel's.
   void arm();
   void restore_input();
-  void run(std::function<void(const void*)> after_launch = nullptr);
+  void run();
+  void set_after_launch(std::function<void(const void*)> hook) {
+    call_.after_launch = std::move(hook);
+  }
   // Waits for all the device's work, then judges the call.
   // A float sum is allowed the rounding of `more_additions` further additions in one chain.
   Finding verdict(std::size_t more_additions = 0);
