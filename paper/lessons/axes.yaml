@@ -1,7 +1,7 @@
 answer:
   says: >-
-    The library comes near on the largest tensors, but it misses all three of our targets. It is far
-    ahead of torch.compile on logsumexp, and about level with it on sums.
+    On the largest tensors, the library takes little longer than reading them. It is much faster than
+    torch.compile for logsumexp, and about as fast for sums. It still misses our three targets for speed.
   contradicted: [axes-beat-pytorch, axes-never-far-behind, axes-near-the-floor]
 
 background: >-

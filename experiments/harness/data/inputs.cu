@@ -39,7 +39,7 @@ __device__ Real uniform(std::uint64_t bits) {
 struct Recipe : Contents {
   ExactScale scale;
   const std::uint8_t* samples;
-  std::size_t least_at;  // the places of the two needles
+  std::size_t least_at;  // for Pattern::needle, the indices of the minimum and the maximum
   std::size_t greatest_at;
 };
 
@@ -130,8 +130,9 @@ __device__ T element(const Recipe& contents, std::size_t index) {
   }
 }
 
-// With `altered`, it compares and writes nothing. The input is made again for almost every sample,
-// so each pattern has a kernel of its own, which leaves no choice in the loop.
+// Given `altered`, it only compares the input with the pattern, and does not write to it.
+// The input is made again for almost every sample. To keep that fast, the pattern is a template
+// parameter, so the loop does not branch on it.
 template <typename T, Pattern Which>
 __global__ void fill_input(T* input, Recipe contents, unsigned long long* altered) {
   contents.pattern = Which;

@@ -69,7 +69,7 @@ struct Launches {
   unsigned block = 0;
   int resident_blocks = 0;  // on one SM
   std::string entry;
-  const void* function = nullptr;  // of the first, unless they were traced
+  const void* function = nullptr;  // the first launch's kernel; null for a traced case
   std::size_t memset_bytes = 0;    // of all the call's memsets
   std::string escape;              // how the call leaves the stream that it was given, if it does
 };

@@ -19,7 +19,7 @@ enum class Inspection : std::uint8_t {
   check,     // thorough checks, and the untimed protocols
   sanitize,  // one call on exact allocations
   profile,   // one call inside the profiler's range
-  prepare,   // only the plan, during which a kernel in Python may compile
+  prepare,   // makes the Plan without calling it, which lets a Python kernel compile
 };
 
 // One case at a time, each on buffers and a stream of its own.

@@ -36,7 +36,8 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     finished = driver.run("profile", plan.entries(cases), seed=1, tool=tool, timeout_s=900)
     if finished.exit_status or finished.outcomes is None or REFUSED in finished.output:
         raise _failure(finished.output or finished.last_words())
-    # The driver may stop the profiler after a case's first launch. It cannot count a traced case's.
+    # The driver says how many launches it let the profiler see. For a call that it cannot capture
+    # in a graph it gives no count, so we use the count from the timed run.
     profiled = {outcome["case"]: outcome["launch_count"] for outcome in finished.outcomes}
     launches = {case.name: int(profiled[case.name] or ran[case]["launch_count"]) for case in cases}
     main = [int(ran[case].get("main_launch", 0)) for case in cases]

@@ -107,8 +107,9 @@ struct Walk {
   }
 };
 
-// The input's offsets at evenly spaced positions of a walk of two axes. Each one after the first
-// is found by carrying, which takes far fewer instructions than dividing.
+// Gives the input offsets of the positions first, first + step, and so on, in a Walk of two axes.
+// It adds the step to the inner index and carries into the outer one. That takes far fewer
+// instructions than dividing each position by the inner axis's size.
 class TwoAxisCursor {
  public:
   __device__ __forceinline__ TwoAxisCursor(const Walk& walk, std::uint64_t first, unsigned step)

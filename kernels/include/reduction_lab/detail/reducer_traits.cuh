@@ -133,9 +133,10 @@ __device__ __forceinline__ auto lift_vector_if(const Reducer& reducer, bool insi
   });
 }
 
-// Combines `result` with vectors[k] for each k * step < left. That vector starts at the element
-// index + k * step * its length. Where the reducer allows it, a whole batch is lifted at once, so
-// that a costly accumulator is combined less often.
+// Combines a thread's loaded vectors into `result`. The first starts at the element `index`, and
+// they lie `step` vectors apart. The input ends `left` vectors after `index`, and any load beyond
+// that is ignored. Where the reducer allows it, kBatch vectors are lifted at once, so that a struct
+// accumulator is combined less often.
 template <typename Reducer, unsigned Count>
 __device__ __forceinline__ auto add_vectors(const Reducer& reducer, AccumulatorOf<Reducer> result,
                                             const Vector (&vectors)[Count], std::size_t index,

@@ -66,7 +66,8 @@ __device__ __forceinline__ auto collect_splits(const Reducer& reducer, Slot* slo
   return total;
 }
 
-// Where the registers allow a third block on each SM, a few hundred tiles run in one wave.
+// A scalar accumulator needs so few registers that three blocks fit on an SM. A grid of a few
+// hundred blocks then runs in one wave.
 template <typename Reducer, typename Outputs, Vectors Along>
 static __global__ void __launch_bounds__(kStridedThreads, (kIsCostlyToCombine<Reducer> ? 2 : 3))
     reduce_strided(const Strided<Reducer, Outputs> work, Workspace* workspace) {

@@ -31,6 +31,7 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
 // What a lane takes at a time. Both kinds of vector give the same bits.
 enum class Step { element, vector, unaligned_vector };
 
+// Half-precision loads are narrow, so a reducer with a struct accumulator keeps more in flight.
 template <typename Reducer>
 inline constexpr unsigned kElementsAtOnce =
     kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? 32 : 16;

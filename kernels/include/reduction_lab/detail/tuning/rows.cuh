@@ -33,7 +33,7 @@ constexpr RowShape row_shape(std::size_t length) {
   const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
   if (steps > 2 * max_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
-    // The collecting block then has one costly accumulator for each lane.
+    // With a struct, each thread of the block that combines the chunks takes at most one of them.
     const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
