@@ -4,6 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 
 #include "common/cub_calls.cuh"
+#include "common/to_host.cuh"
 
 namespace lab {
 
@@ -37,9 +38,10 @@ cudaError_t reduce(const Problem& problem, const Call& call, std::size_t& bytes)
 
 template <typename T>
 Plan plan(const Problem& problem) {
-  return plan_cub<T>(problem, "whole", [=](const Call& call, std::size_t& bytes) {
+  const Plan made = plan_cub<T>(problem, "whole", [=](const Call& call, std::size_t& bytes) {
     return reduce<T>(problem, call, bytes);
   });
+  return with_copy_to_host(problem, made);
 }
 
 REDUCTION_LAB_KERNEL(plan, AllTypes)

@@ -1,6 +1,7 @@
 // One atomicAdd for each element, and no tree.
 // Zeroing the output is timed too. Every addition waits its turn at one address.
 #include "common/launch.cuh"
+#include "common/to_host.cuh"
 
 namespace lab {
 
@@ -19,7 +20,7 @@ Plan plan(const Problem& problem) {
         static_cast<const T*>(call.input), static_cast<T*>(call.output), unsigned(problem.n));
   });
   made.serial_additions = problem.n;
-  return made;
+  return with_copy_to_host(problem, made);
 }
 
 REDUCTION_LAB_KERNEL(plan, OnlyF64)

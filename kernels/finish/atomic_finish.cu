@@ -1,6 +1,7 @@
 // reduce6's first phase, then one atomicAdd a block.
 // Zeroing the output is timed too. Floats arrive in any order, so the sum is not deterministic.
 #include "common/finishes.cuh"
+#include "common/to_host.cuh"
 
 namespace lab {
 
@@ -35,7 +36,7 @@ Plan plan(const Problem& problem) {
     kernel<<<at.grid, at.block, at.shared, at.stream>>>(at.input, at.n, at.output);
   });
   made.serial_additions = geometry_of<T>(problem, kernel, Load::many).grid(problem.n);
-  return made;
+  return with_copy_to_host(problem, made);
 }
 
 REDUCTION_LAB_KERNEL(plan, TeachingTypes)

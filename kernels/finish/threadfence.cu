@@ -2,6 +2,7 @@
 // reduce6 in one launch: each block stores its sum, fences and takes a ticket from an atomic
 // counter. The last block adds the partial sums.
 #include "common/finishes.cuh"
+#include "common/to_host.cuh"
 
 namespace lab {
 
@@ -26,10 +27,11 @@ template <typename T>
 Plan plan(const Problem& problem) {
   const auto kernel =
       with_constant_block(problem, [](auto block) { return reduce<T, block.value>; });
-  return plan_finish<T>(problem, kernel, [=](const Launch<T>& at) {
+  const Plan made = plan_finish<T>(problem, kernel, [=](const Launch<T>& at) {
     kernel<<<at.grid, at.block, at.shared, at.stream>>>(at.input, at.n, at.ticket, at.partial_sums,
                                                         at.output);
   });
+  return with_copy_to_host(problem, made);
 }
 
 REDUCTION_LAB_KERNEL(plan, TeachingTypes)
