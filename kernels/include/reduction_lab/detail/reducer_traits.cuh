@@ -53,6 +53,11 @@ inline constexpr bool kZeroIsIdentity<Reducer, std::enable_if_t<Reducer::zero_is
 template <typename Reducer>
 inline constexpr bool kIsCostlyToCombine = std::is_class_v<AccumulatorOf<Reducer>>;
 
+// True of argmin and argmax, whose result is one of the elements. Their `key_of_best` ranks a whole
+// vector in a few instructions, so only the best of a thread's vectors has to be lifted.
+template <typename Reducer>
+inline constexpr bool kRanksVectors = false;
+
 inline constexpr std::size_t kMaxAccumulatorBytes = 128;
 
 template <typename Reducer>
@@ -131,43 +136,6 @@ __device__ __forceinline__ auto lift_vector_if(const Reducer& reducer, bool insi
     return detail::lift_all(reducer, detail::bit_cast<Elements<InputOf<Reducer>>>(vector).at, index,
                             1);
   });
-}
-
-// Combines a thread's loaded vectors into `result`. The first starts at the element `index`, and
-// they lie `step` vectors apart. The input ends `left` vectors after `index`, and any load beyond
-// that is ignored. Where the reducer allows it, kBatch vectors are lifted at once, so that a struct
-// accumulator is combined less often.
-template <typename Reducer, unsigned Count>
-__device__ __forceinline__ auto add_vectors(const Reducer& reducer, AccumulatorOf<Reducer> result,
-                                            const Vector (&vectors)[Count], std::size_t index,
-                                            unsigned step, unsigned left) {
-  using Element = InputOf<Reducer>;
-  constexpr bool kLiftsBatches =
-      kIsCostlyToCombine<Reducer> && kHasLiftVector<Reducer> && kIgnoresIndex<Reducer>;
-  struct Batch {
-    Element at[kBatch * kVectorLength<Element>];
-  };
-  static_assert(Count % kBatch == 0);
-#pragma unroll
-  for (unsigned first = 0; first < Count; first += kBatch) {
-    if constexpr (kLiftsBatches) {
-      if ((first + kBatch - 1) * step < left) {
-        Vector together[kBatch];
-#pragma unroll
-        for (unsigned k = 0; k < kBatch; ++k) together[k] = vectors[first + k];
-        const auto batch = detail::bit_cast<Batch>(together);
-        result = reducer.combine(result, reducer.lift_vector(batch.at, 0, 0));
-        continue;
-      }
-    }
-#pragma unroll
-    for (unsigned k = first; k < first + kBatch - (kLiftsBatches ? 1 : 0); ++k) {
-      if (k * step >= left) continue;
-      const std::size_t start = index + std::size_t{k * step} * kVectorLength<Element>;
-      result = reducer.combine(result, detail::lift_vector_if(reducer, true, vectors[k], start));
-    }
-  }
-  return result;
 }
 
 }  // namespace reduction_lab::detail

@@ -40,6 +40,11 @@ struct ArgMinOrMax {
     }
   }
 
+  template <int N>
+  static __device__ Key key_of_best(const T (&values)[N]) {
+    return key_of(Extreme{}.lift_vector(values, 0, 0));
+  }
+
   __device__ Candidate identity() const { return {0, 0}; }
   __device__ Candidate lift(T value, std::size_t index) const {
     return {key_of(detail::convert<Value>(value)), ~(2 * index)};
@@ -88,3 +93,10 @@ template <typename T, Nan Nans = Nan::skip>
 using ArgMax = ArgMinOrMax<T, false, Nans>;
 
 }  // namespace reduction_lab::reducers
+
+namespace reduction_lab::detail {
+
+template <typename T, bool IsMin, Nan Nans>
+inline constexpr bool kRanksVectors<reducers::ArgMinOrMax<T, IsMin, Nans>> = true;
+
+}  // namespace reduction_lab::detail

@@ -55,7 +55,7 @@ struct ArgAgent {
 #pragma unroll
       for (unsigned k = 0; k < Loads; ++k, place += blockDim.x) {
         const auto elements = detail::bit_cast<Elements<T>>(items.vectors[k]);
-        const Key key = Reducer::key_of(Extreme{}.lift_vector(elements.at, 0, 0));
+        const Key key = Reducer::key_of_best(elements.at);
         const bool better = items.inside[k] & (key > best);
         best = better ? key : best;
         best_place = better ? place : best_place;

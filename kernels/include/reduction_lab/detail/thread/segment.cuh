@@ -1,8 +1,8 @@
 // A thread's part of one row or segment. The order of the operations follows the place within it.
 #pragma once
 
-#include <reduction_lab/detail/reducer_traits.cuh>
 #include <reduction_lab/detail/thread/load.cuh>
+#include <reduction_lab/detail/thread/vectors.cuh>
 
 namespace reduction_lab::detail {
 

@@ -3,7 +3,7 @@
 
 #include <reduction_lab/detail/arch/cache.cuh>
 #include <reduction_lab/detail/layout.cuh>
-#include <reduction_lab/detail/reducer_traits.cuh>
+#include <reduction_lab/detail/thread/vectors.cuh>
 #include <reduction_lab/detail/tuning/shape.hpp>
 
 namespace reduction_lab::detail {
@@ -88,9 +88,10 @@ struct Column {
       }
       return;
     }
-    // The loop stays rolled, and moves the loads up instead, to keep this rarer code short.
-#pragma unroll 1
-    for (unsigned step = 0; step < left; step += lanes) {
+    // For a struct, the loop stays rolled and moves the loads up, to keep this rarer code short.
+#pragma unroll(kIsCostlyToCombine<Reducer> ? 1 : kLoads)
+    for (unsigned k = 0, step = 0; k < kLoads - 1; ++k, step += lanes) {
+      if (step >= left) break;
 #pragma unroll
       for (unsigned i = 0; i < kWidth; ++i) {
         results[i] = reducer.combine(results[i], reducer.lift(unpacked(0).at[i], first + step));

@@ -25,7 +25,8 @@ constexpr RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
   const bool by_vectors = length % kLength == 0;
   const std::size_t steps = by_vectors ? length / kLength : length;
-  const std::size_t at_once = by_vectors ? kItemsPerThread : kElementsAtOnce<Reducer>;
+  const std::size_t at_once =
+      by_vectors ? kStepsAtOnce<Step::vector, Reducer> : kStepsAtOnce<Step::element, Reducer>;
   // A struct takes more registers, so a block of 1024 threads would have its SM to itself. It also
   // takes longer to combine, so a lane needs more elements to pay for that.
   constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
