@@ -7,8 +7,8 @@ answer:
 background: >-
   Atomic additions arrive in any order, so a float sum that ends with them rounds differently on each call.
   Shanmugavelu and others timed several ways of finishing a sum of doubles. They found that those whose bits
-  repeat were within a few percent of the atomic one. Their times all include a copy to the host. Of ours, only
-  the sum that the CPU finishes does, so that comparison is not like theirs.
+  repeat were within a few percent of the atomic one. Their times include copying the result to the host,
+  and so do ours.
 
 pairs:
   - kernels: [atomic_finish, threadfence]
