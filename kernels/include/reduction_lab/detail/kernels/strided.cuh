@@ -68,8 +68,11 @@ __device__ __forceinline__ auto collect_splits(const Reducer& reducer, Slot* slo
 
 // A scalar accumulator needs so few registers that three blocks fit on an SM. A grid of a few
 // hundred blocks then runs in one wave.
+template <typename Reducer>
+inline constexpr unsigned kBlocksPerSm = kIsCostlyToCombine<Reducer> ? 2 : 3;
+
 template <typename Reducer, typename Outputs, Vectors Along>
-static __global__ void __launch_bounds__(kStridedThreads, (kIsCostlyToCombine<Reducer> ? 2 : 3))
+static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
     reduce_strided(const Strided<Reducer, Outputs> work, Workspace* workspace) {
   using Own = Column<Reducer, Along>;
   using Accumulator = AccumulatorOf<Reducer>;
@@ -97,11 +100,8 @@ static __global__ void __launch_bounds__(kStridedThreads, (kIsCostlyToCombine<Re
     if (first_column + column < work.columns) {
       const auto* start = work.input + work.kept.offsets_of(first_column + column).input;
       const unsigned batch = shape.lanes * Own::kLoads;
-#pragma unroll 1
-      for (std::uint64_t step = blockIdx.y * batch + lane; step < work.steps;
-           step += gridDim.y * batch) {
-        own.add(reducer, start, work.reduced, step, shape.lanes, work.steps);
-      }
+      own.add(reducer, start, work.reduced, blockIdx.y * batch + lane, shape.lanes,
+              gridDim.y * batch, work.steps);
     }
     // Neighbouring threads write neighbouring values, so a result's place is not its order.
 #pragma unroll
@@ -168,7 +168,7 @@ static cudaError_t launch_strided(void* workspace, Layout<InputOf<Reducer>> layo
   const std::uint64_t steps = layout.reduced.positions();
   const StridedShape shape =
       strided_shape({columns, steps, layout.kept.at[0].size, steps_are_inner, Own::kWidth,
-                     Own::kBytes, Own::kLoads, kWords<WideOf<Reducer>>});
+                     Own::kBytes, Own::kLoads, kWords<WideOf<Reducer>>, kBlocksPerSm<Reducer>});
   const std::uint64_t tiles = divide_up(columns, shape.columns);
   if (tiles > INT32_MAX) return cudaErrorInvalidValue;
   const Strided<Reducer, Outputs> work{layout.input, outputs, reducer,     shape,

@@ -43,17 +43,44 @@ struct Column {
     for (Accumulator& result : results) result = reducer.identity();
   }
 
-  // Takes the steps first + k * lanes that are below `end`.
+  // Takes the steps first + j * stride + k * lanes that are below `end`, with k below kLoads.
+  //
+  // The next batch is requested first, so that it arrives while the one before it is combined. A
+  // scalar accumulator with vector loads goes without, since only two blocks would then fit an SM.
   __device__ __forceinline__ void add(const Reducer& reducer, const Element* start,
                                       const Walk& steps, std::uint64_t first, unsigned lanes,
-                                      std::uint64_t end) {
-    const auto left = static_cast<unsigned>(min(end - first, std::uint64_t{kLoads} * lanes));
-    Unit loaded[kLoads] = {};
+                                      unsigned stride, std::uint64_t end) {
+    if constexpr (kIsCostlyToCombine<Reducer> || Along == Vectors::none) {
+      Batch held{};
+#pragma unroll 1
+      for (; first < end || held.left > 0; first += stride) {
+        const Batch next = first < end ? load(start, steps, first, lanes, end) : Batch{};
+        if (held.left > 0) add_batch(reducer, held, first - stride, lanes);
+        held = next;
+      }
+    } else {
+#pragma unroll 1
+      for (; first < end; first += stride) {
+        add_batch(reducer, load(start, steps, first, lanes, end), first, lanes);
+      }
+    }
+  }
+
+ private:
+  struct Batch {
+    Unit loaded[kLoads];
+    unsigned left;  // loaded[k] lies inside the column if k * lanes is less than this
+  };
+
+  static __device__ __forceinline__ Batch load(const Element* start, const Walk& steps,
+                                               std::uint64_t first, unsigned lanes,
+                                               std::uint64_t end) {
+    Batch batch{{}, static_cast<unsigned>(min(end - first, std::uint64_t{kLoads} * lanes))};
     const auto load_all = [&](auto offset_of) {
 #pragma unroll
       for (unsigned k = 0; k < kLoads; ++k) {
         const auto* unit = reinterpret_cast<const Unit*>(start + offset_of(k));
-        if (k * lanes < left) loaded[k] = PlainLoad{}(unit);
+        if (k * lanes < batch.left) batch.loaded[k] = PlainLoad{}(unit);
       }
     };
     if (steps.rank == 1) {
@@ -65,15 +92,19 @@ struct Column {
     } else {
       load_all([&](unsigned k) { return steps.offsets_of(first + k * lanes).input; });
     }
+    return batch;
+  }
 
+  __device__ __forceinline__ void add_batch(const Reducer& reducer, Batch batch,
+                                            std::uint64_t first, unsigned lanes) {
     if constexpr (Along == Vectors::within_result) {
-      results[0] = detail::add_vectors(reducer, results[0], loaded, first * kLength, lanes, left);
+      results[0] = detail::add_vectors(reducer, results[0], batch.loaded, first * kLength, lanes,
+                                       batch.left);
     } else {
-      add_across(reducer, loaded, first, lanes, left);
+      add_across(reducer, batch.loaded, first, lanes, batch.left);
     }
   }
 
- private:
   // Each element of a load goes to a result of its own.
   __device__ __forceinline__ void add_across(const Reducer& reducer, Unit (&loaded)[kLoads],
                                              std::uint64_t first, unsigned lanes, unsigned left) {

@@ -7,10 +7,11 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kStridedThreads = 256;
-inline constexpr unsigned kWantedBlocks = 256;  // about two for each SM of a large card
-inline constexpr unsigned kLineBytes = 128;     // that neighbouring threads should read together
-inline constexpr unsigned kMaxCollected = 16;   // partial results for each thread of a collector
+inline constexpr unsigned kLargeCardSms = 128;
+inline constexpr unsigned kLineBytes = 128;    // that neighbouring threads should read together
+inline constexpr unsigned kMaxCollected = 16;  // partial results for each thread of a collector
 inline constexpr unsigned kMinInnerLanes = 8;
+inline constexpr unsigned kFewTiles = 8;
 
 // The work, seen as a matrix. A column is reduced, and is `width` results wide.
 struct StridedWork {
@@ -22,6 +23,7 @@ struct StridedWork {
   unsigned column_bytes;  // of one load
   unsigned loads;         // that a thread has in flight
   unsigned words;         // of a partial result
+  unsigned blocks_per_sm;
 };
 
 struct StridedShape {
@@ -45,6 +47,8 @@ constexpr StridedShape strided_shape(const StridedWork& work) {
     lanes = std::max(lanes, std::min(lanes_for(work.steps), kMinInnerLanes));
   } else {
     columns = std::min(kLineBytes / work.column_bytes, 2 * kWarp);
+    // One block collects all the splits of a tile. Narrower tiles give that work to more blocks.
+    if (work.columns < kFewTiles * columns) columns /= 2;
     if (work.inner_columns < 2 * columns) columns = work.inner_columns;
   }
   columns = std::min(std::max<std::uint64_t>(columns, kStridedThreads / lanes), work.columns);
@@ -54,7 +58,8 @@ constexpr StridedShape strided_shape(const StridedWork& work) {
   const std::uint64_t results = columns * work.width;
   const std::uint64_t slots_of_tile = std::max<std::uint64_t>(kMaxBlocks / tiles, 1);
   const auto splits = std::min<std::uint64_t>(
-      {kWantedBlocks / tiles, divide_up(work.steps, std::size_t{lanes} * work.loads),
+      {std::uint64_t{kLargeCardSms} * work.blocks_per_sm / tiles,
+       divide_up(work.steps, std::size_t{lanes} * work.loads),
        (slots_of_tile - 1) / (results * work.words), kMaxCollected * (kStridedThreads / results)});
   return {static_cast<unsigned>(columns), lanes,
           static_cast<unsigned>(std::max<std::uint64_t>(splits, 1)), work.steps_are_inner};
