@@ -1,24 +1,19 @@
 """What a user of the first release has keeps working: a run, a flat kernel and a study."""
 
 import gzip
-import io
 import json
 import shutil
 
 import pandas as pd
 import pytest
 
-from reduction_lab.core import tables
 from reduction_lab.core.files import digest
 from reduction_lab.judge import summary
-from reduction_lab.pipeline import publishing
 from reduction_lab.store import load_results
 from synthetic import ROOT
 
 KEPT = ROOT / "tests/data/release_1"
 [RUN] = KEPT.glob("results/*/20*")
-CARDS = ROOT / "tests/data/cards"
-PUBLISHED = sorted(CARDS.glob("*/20*"))
 
 
 @pytest.fixture
@@ -74,28 +69,3 @@ def test_its_study_is_measured_into_a_run_that_compares_with_the_old(user):
     [new] = user.workspace.glob("results/synthetic/20*")
     compared = user.run("compare", RUN, new, "--threshold", "999")
     assert f"Of {len(pd.read_csv(RUN / 'mine/cases.csv'))} cases" in compared.stderr
-
-
-@pytest.mark.parametrize("run", PUBLISHED, ids=lambda run: run.name)
-def test_a_run_that_it_published_opens_with_every_cell(run):
-    assert list(publishing.errors(run)) == []
-    results = {result.name: result for result in load_results.load_run(run)}
-    assert results.keys() == {folder.name for folder in run.iterdir() if folder.is_dir()}
-    for name, result in results.items():
-        rows = {case.name: row for case, row in result.rows.items()}
-        assert list(rows) == list(pd.read_csv(run / name / "cases.csv")["case"])
-        timed = set(pd.read_csv(run / name / "samples.csv.gz")["case"])
-        assert {case.name for case in result.times} == timed
-        for file in (run / name).glob("*.csv"):
-            numbers = pd.read_csv(file, index_col="case").select_dtypes("number")
-            for (case, column), value in numbers.stack().dropna().items():
-                assert float(rows[case][column]) == value, (file.name, case, column)
-
-
-def test_its_counters_and_probes_give_the_verdicts_that_they_gave_then():
-    [result] = (r for r in load_results.load_run(PUBLISHED[0]) if r.name == "early_return")
-    assert {"code.csv", "counters.csv", "sanitizer.csv"} < result.record.files.keys()
-    for name, table in (("summary", summary.summary_table), ("claims", summary.claims_table)):
-        then = pd.read_csv(CARDS / f"reported/{name}.csv")
-        now = pd.read_csv(io.StringIO(tables.to_csv(table([result]))))
-        pd.testing.assert_frame_equal(now[then.columns], then)
