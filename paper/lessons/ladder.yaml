@@ -1,8 +1,8 @@
 answer:
   says: >-
-    On as few SMs as Harris had, every step is still a gain. But the steps together are worth far less
-    than 30 times.
-  holds_at_scale: [ladder-step-1, ladder-step-2, ladder-step-3, ladder-step-4, ladder-step-5, ladder-step-6]
+    On as few SMs as Harris had, every step but the unrolling is still a clear gain. But the steps together
+    are worth far less than 30 times.
+  holds_at_scale: &gains [ladder-step-1, ladder-step-2, ladder-step-3, ladder-step-4, ladder-step-6]
   contradicted: [ladder-total]
 
 background: >-
@@ -38,10 +38,9 @@ figure: steps
 
 causes:
   - says: >-
-      The ladder removes work inside an SM. On 16 SMs that work is the limit, and every step is a
-      gain. Our model names first instructions, then shared memory, then latency.
-    explains:
-      holds_at_scale: [ladder-step-1, ladder-step-2, ladder-step-3, ladder-step-4, ladder-step-5, ladder-step-6]
+      The ladder removes work inside an SM. On 16 SMs that work is the limit, so removing it
+      saves time. Our model names first instructions, then shared memory, then latency.
+    explains: {holds_at_scale: *gains}
   - says: >-
       On a whole card of today, the blocks of reduce3 are so short that starting them takes much of the time.
       That hides the gain of the next two steps.

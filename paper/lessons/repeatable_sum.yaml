@@ -1,6 +1,7 @@
 answer:
   says: >-
-    No. CUB's sum, and a sum in which the last block adds, are within a tenth of the atomic one. An atomic
+    It seems not. CUB's sum, and a sum in which the last block adds, take about as long as the atomic one.
+    The copy to the host makes these times noisy, so the intervals can be too wide for a verdict. An atomic
     addition for every element is over a hundred times as slow.
   holds: [repeatable-last-block, repeatable-by-cub, repeatable-atomic-each]
 

@@ -178,10 +178,12 @@ intervals. `./reproduce` measures all studies on the local card, and reports the
 #let warnings = for gpu in data.gpus.values() {
   gpu.warnings.filter(said => ": Skipped " not in said).map(said => gpu.name + ", " + said)
 }
-#if data.gpus.values().any(gpu => gpu.harness_edited) [The harness has been edited since some of them; each holds the hashes of its sources.]
-#let edited = data.gpus.values().map(gpu => gpu.edited.keys()).flatten().dedup()
-#if edited == () [The kernels have not changed since.] else [
-  Kernels in #edited.map(raw).join(", ", last: " and ") have been edited since they were measured, so those figures are of the earlier code.
+Each run holds the hashes of its sources.
+#for gpu in data.gpus.values() [
+  #if gpu.harness_edited [The harness has been edited since it ran on the #gpu.name.]
+  #if gpu.edited.len() == 0 [The kernels have not changed since they ran on the #gpu.name.] else [
+    Kernels in #gpu.edited.keys().map(raw).join(", ", last: " and ") have been edited since they ran on the #gpu.name, so its figures for those studies are of the earlier code.
+  ]
 ]
 #let unmonitored = data.gpus.keys().filter(gpu => not data.gpus.at(gpu).monitored)
 #if unmonitored != () [Throttling and other processes were not recorded on #the-cards(unmonitored).]

@@ -47,15 +47,12 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
 
 #if "axes" in studies [
   #let found = number.with("axes")
-  #let card = studies.axes.cards.first()
-  #let of-card(figures) = box(figures.find(one => one.gpu == card).text)
-  #let own(name) = of-card(found(name))
-  #let e(id) = of-card(effect(id))
+  #let own = n.with("axes")
+  #let far = outcomes("axes-near-the-floor").pairs().filter(((_, on)) => on.verdict == "contradicted").map(array.first)
   == Any axes of a tensor
 
   Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16.
   We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling. We tuned our library on these same shapes.
-  #if card != first [The figures in this section are from the #name-of(card).]
 
   #fails("axes-beat-pytorch")[For each shape we take the faster of those two. Our library is on average #e("axes-beat-pytorch") times as fast as that. That misses our target of 1.25.]
   Against eager PyTorch alone, it is #own("over-eager") times as fast.
@@ -63,7 +60,8 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
   #within(found("sums-over-compiled"), 0.9, 1.1)[For sums we are about level with it, at #own("sums-over-compiled") times its speed.]
   #fails("axes-never-far-behind")[On our worst shape, we have only #e("axes-never-far-behind") times PyTorch's speed, where our target was 0.97.]
 
-  #fails("axes-near-the-floor")[On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. That misses our target of 1.12.] We have not profiled these calls, so we do not know the cause.
+  On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
+  #if far != () [We missed it on #the-cards(far).] We have not profiled these calls, so we do not know the causes of the misses.
 
   #plot("axes", "over_compiled", fails("axes-never-far-behind")[The library is much faster on some shapes, about as fast on many, and slower on a few.])
 ]

@@ -3,7 +3,7 @@
 #let own = n.with("ladder")
 #let samples = literature(source: "samples").filter(row => row.ours.value != none and row.same_card)
 #let gap = derived(calc.max(0, ..samples.map(row => 100 * calc.abs(row.ours.value / row.published.value - 1))), digits: 1)
-#let steps = range(1, 7).map(step => "ladder-step-" + str(step))
+#let gains = (1, 2, 3, 4, 6).map(step => "ladder-step-" + str(step))
 #let bound(index, name, body) = given(modelled("ladder-total", index, "bound").dedup() == (name,), "the model's bound is not " + name, body)
 
 = Harris's six optimisations
@@ -17,7 +17,9 @@ tree (`reduce5`). Finally he gives each thread many elements (`reduce6`). On a G
 run in lockstep. CUDA no longer promises that, so we use shuffle instructions. We launch `reduce6` with enough blocks to fill the GPU. We chose that after a first test with the 64 blocks of NVIDIA's sample.
 #if samples != () { below(gap, 10)[As a check, our kernels take the same time as NVIDIA's own binaries to within #span(gap)%.] }
 
-#part[What we measured] #holds-at-scale(steps)[On 16 SMs, as many as a G80 had, every step is still a gain.] #fails-at-scale("ladder-total")[But together the steps make the kernel only
+#part[What we measured] #holds-at-scale(gains)[On 16 SMs, as many as a G80 had, five of the six steps are still a clear gain.]
+#within(effect("ladder-step-5", scaled: true), 1.02, 1.05)[Unrolling the tree makes the kernel #s("ladder-step-5") times as fast, which is at the edge of what we count as a gain.]
+#fails-at-scale("ladder-total")[Together the steps make the kernel only
   #s("ladder-total") times as fast] (@ladder-steps). #fails("ladder-total")[On the whole GPU they make it #e("ladder-total") times as fast.]
 #below(effect("ladder-step-4") + effect("ladder-step-5"), 1.1)[There, dropping the last barriers and unrolling the tree gain almost nothing.]
 #holds("sample-grid-is-stale")[The sample's default of 64 blocks has become a trap. With it, `reduce6` takes #e("sample-grid-is-stale") times as long as with a full grid.]
