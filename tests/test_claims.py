@@ -65,6 +65,18 @@ def test_an_inconclusive_verdict_says_why():
     assert "needs at least 1.03, and the interval lies on both sides" in found.reason
 
 
+@pytest.mark.parametrize(
+    ("spread", "shown"),
+    [(0.05, "1.03 (0.934 to 1.14)"), (0.001, "1.030 (1.028 to 1.032)"),
+     (0.0001, "1.0300 (1.0298 to 1.0302)")],
+)  # fmt: skip
+def test_an_inconclusive_interval_has_the_digits_that_show_it_around_the_threshold(spread, shown):
+    gains = 1.03 * np.exp(spread * np.array([-2, -1, 0, 1, 2]))
+    found = decide({1000: gains}, {"effect": "old.time / new.time", "at_least": 1.03})
+    assert f"is {shown}; the claim needs at least 1.03" in found.reason
+    assert wording.with_interval(found.effect, found.digits) == shown
+
+
 def test_a_claim_takes_its_weakest_check_and_its_first_effect():
     holding = {"effect": "old.time / new.time", "near": 2.1}
     found = decide({1000: 2}, holding, {"effect": "new.time / old.time", "at_least": 1})

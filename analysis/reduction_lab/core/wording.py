@@ -1,24 +1,36 @@
 """Numbers, sizes and cards as a reader should see them."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from reduction_lab.core.statistics import Interval
 
+DIGITS, MAX_DIGITS = 3, 6
 
-def number(value: float) -> str:
-    """Three significant digits, or all of a whole number's."""
+
+def number(value: float, digits: int = DIGITS) -> str:
+    """That many significant digits, or all of a whole number's."""
     if math.isnan(value):
         return ""
-    if abs(value) >= 1000 or float(value).is_integer():
+    if abs(value) >= 10**digits or float(value).is_integer():
         return f"{value:,.0f}"
-    return f"{value:#.3g}".rstrip(".") if abs(value) >= 1e-3 else f"{value:.1e}"
+    return f"{value:#.{digits}g}".rstrip(".") if abs(value) >= 1e-3 else f"{value:.{digits - 2}e}"
 
 
-def with_interval(interval: Interval) -> str:
-    if not interval.low < interval.high:
-        return number(interval.estimate)
-    return f"{number(interval.estimate)} ({number(interval.low)} to {number(interval.high)})"
+def with_interval(interval: Interval, digits: int = DIGITS) -> str:
+    estimate, low, high = (number(value, digits) for value in interval)
+    return f"{estimate} ({low} to {high})" if interval.low < interval.high else estimate
+
+
+def digits_around(interval: Interval, thresholds: Iterable[float]) -> int:
+    """How many digits show that the interval lies on both sides of the thresholds inside it."""
+    inside = [value for value in thresholds if interval.low < value < interval.high]
+    for digits in range(DIGITS, MAX_DIGITS):
+        low, high = (float(f"{end:.{digits}g}") for end in (interval.low, interval.high))
+        if all(low < value < high for value in inside):
+            return digits
+    return MAX_DIGITS
 
 
 def quoted(value: float) -> dict[str, Any]:

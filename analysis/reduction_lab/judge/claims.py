@@ -6,7 +6,7 @@ import math
 
 from reduction_lab.core import expressions, statistics
 from reduction_lab.core.statistics import NO_INTERVAL, Interval, Verdict
-from reduction_lab.core.wording import with_interval
+from reduction_lab.core.wording import DIGITS, digits_around, with_interval
 from reduction_lab.judge import amendments, effects
 from reduction_lab.judge.reproduction import Reproduction, grade
 from reduction_lab.store.study_result import Missing, Result, Skipped
@@ -30,6 +30,8 @@ class Judgement:
     """The index of the check that gives the reason."""
     applies: bool = True
     """False if the card cannot give the source's setting, or does not meet its premise."""
+    digits: int = DIGITS
+    """The significant digits with which to print the effect's interval."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -75,22 +77,25 @@ def _judge(check: Check, result: Result, of_a_source: bool) -> Judgement:
             return Judgement("inconclusive", NO_INTERVAL, reason, applies=False)
         return Judgement("not measured", NO_INTERVAL, str(why))
     verdict = statistics.judge(interval, *bounds(check))
-    reason = f"{check.effect} is {with_interval(interval)}; the claim needs {threshold(check)}"
+    digits = digits_around(interval, bounds(check))
+    measured = with_interval(interval, digits)
+    reason = f"{check.effect} is {measured}; the claim needs {threshold(check)}"
     if verdict == "inconclusive":
         reason += ", and the interval lies on both sides of that"
     if check.premise and verdict != "holds":
         reason = f"This card does not meet a premise: {check.premise} Here {reason}."
-        return Judgement("inconclusive", interval, reason, applies=False)
-    return Judgement(verdict, interval, reason + ".")
+        return Judgement("inconclusive", interval, reason, applies=False, digits=digits)
+    return Judgement(verdict, interval, reason + ".", digits=digits)
 
 
 def _together(checks: list[Check], result: Result, of_a_source: bool) -> Judgement:
     """The weakest of the verdicts, with its reason. None outlives a failed premise or control."""
     judged = tuple(_judge(check, result, of_a_source) for check in checks)
+    first = judged[0]
     for index, one in enumerate(judged):
         if not one.applies:
             return dataclasses.replace(
-                one, effect=judged[0].effect, checks=judged, decided_by=index
+                one, effect=first.effect, digits=first.digits, checks=judged, decided_by=index
             )
     decided_by = min(range(len(judged)), key=lambda i: PRECEDENCE.index(judged[i].verdict))
     verdict, reason = judged[decided_by].verdict, judged[decided_by].reason
@@ -104,7 +109,7 @@ def _together(checks: list[Check], result: Result, of_a_source: bool) -> Judgeme
         if len(timed) < len(checks) and not all(check.control for check in timed):
             timing = _together(timed, result, of_a_source)
     known = timing if timing and timing.verdict != "not measured" else None
-    return Judgement(verdict, judged[0].effect, reason, judged, known, decided_by)
+    return Judgement(verdict, first.effect, reason, judged, known, decided_by, digits=first.digits)
 
 
 def by_time_alone(check: Check, study: Study) -> bool:

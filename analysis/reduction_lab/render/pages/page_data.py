@@ -6,6 +6,7 @@ from typing import Any
 
 from reduction_lab.core.statistics import Interval
 from reduction_lab.core.wording import (
+    DIGITS,
     axis_value,
     card_name,
     number,
@@ -35,19 +36,22 @@ def by_study(results: list[Result]) -> dict[str, list[Result]]:
     return {name: [result for result in results if result.name == name] for name in names}
 
 
-def _effect(interval: Interval) -> Data:
-    return quoted(interval.estimate) | {"interval": with_interval(interval)}
+def _effect(interval: Interval, digits: int = DIGITS) -> Data:
+    return quoted(interval.estimate) | {"interval": with_interval(interval, digits)}
 
 
 def _judgement(found: claims.Judgement) -> Data:
     return {
         "verdict": found.verdict,
         "reason": found.reason,
-        **_effect(found.effect),
+        **_effect(found.effect, found.digits),
         "timing": found.timing and _judgement(found.timing),
         "decided_by": found.decided_by,
         "applies": found.applies,
-        "checks": [{"verdict": check.verdict, **_effect(check.effect)} for check in found.checks],
+        "checks": [
+            {"verdict": check.verdict, **_effect(check.effect, check.digits)}
+            for check in found.checks
+        ],
     }
 
 
