@@ -16,12 +16,12 @@ Shanmugavelu and others found that sums whose bits repeat are within a few perce
 Our first test left the copy out, except where the CPU adds the blocks' sums. That was unfair to the CPU, and we changed the test after seeing it lose.
 
 #part[What we measured] #level[A sum in which the last block adds takes #e("repeatable-last-block") times as long as the atomic finish. CUB takes #e("repeatable-by-cub") times as long, and adding on the CPU #e("repeatable-on-the-host") times] (@repeatable_sum-finishes).
-#finding("inconclusive", finishes)[But the copy adds about #own("copy-us") µs, which varies from process to process. That makes the intervals too wide for a verdict.]
+#finding("inconclusive", finishes)[But the copy adds #own("copy-us") µs on average, and that varies from process to process. That makes the intervals too wide for a verdict.]
 #within(without-copy("last-block") + without-copy("by-cub"), 0.9, 1.1)[Without the copy, the last block's sum takes #span(without-copy("last-block")) times as long as the atomic finish, and CUB #span(without-copy("by-cub")) times.]
 #holds("repeatable-bits-differ")[The last block's sum did repeat its bits, and the atomic finish did not.]
 
 On their GH200, the last block's sum took #theirs("last-block") times as long as the atomic finish, and CUB #theirs("by-cub") times.
-#below(on-the-gpu.map(effect).flatten(), 1.03)[We find no such loss, so those ratios count as not reproduced. Our intervals are too wide to rule out a loss that small.]
+#below(on-the-gpu.map(effect).flatten(), 1.03)[We find no such loss, so those ratios count as not reproduced. With the copy, our intervals are too wide to rule out a loss that small.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
 #plot("repeatable_sum", "finishes", level[All four take about the same time. Every bar includes a copy to the host.])

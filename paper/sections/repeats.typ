@@ -35,7 +35,7 @@
 ] else [
   We also measured #the-cards(others). @cards describes the GPUs, and @headlines sets their main ratios side by side.
   #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
-    We edited kernels in #gpus.at(gpu).edited.len() studies after measuring them on the #name-of(gpu), so its results there describe the earlier code.
+    We edited kernels in #gpus.at(gpu).edited.len() studies after measuring them on the #name-of(gpu), so that GPU's results in those studies describe the earlier code.
   ]
   #if on-all.len() < judged.len() [For #(judged.len() - on-all.len()) claims we have no measurement from one of the GPUs.]
   Of the #on-all.len() claims that every GPU measured, including our own, #(on-all.len() - differing.len()) get the same verdict.
