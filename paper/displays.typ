@@ -57,9 +57,9 @@
     return [#if graded { emph(outcomes.reproduction.at(gpu)) } #h(1fr) #box(own.text)]
   }
   let shown = if own.verdict == "inconclusive" {
-    let check = own.checks.at(own.decided_by)
-    text(0.85em, check.interval.replace(regex("^.*\\(|\\)"), ""))
-  } else if own.verdict != "not measured" { own.text }
+    text(0.85em, own.checks.at(own.decided_by).interval.replace(regex("^.*\\(|\\)"), ""))
+  } else if own.verdict != "not measured" { own.checks.at(own.decided_by).text }
+  if shown != none and own.decided_by > 0 { shown += [\*] }
   [#verdict(own.verdict, own.verdict) #h(1fr) #box(shown)]
 }
 #let at-both-scales(claim, outcomes, gpu) = {

@@ -61,6 +61,18 @@ def test_a_changed_verdict_flags_its_sentences(data, workspace):
     assert flagged(data, workspace)[0] == f"modulo-costs: contradicted on {gpu}\n"
 
 
+def test_the_readme_counts_the_missed_ratios_that_have_no_verdict_at_their_graded_scale(data):
+    gpu, quotes = data["featured"][0], markdown.Quotes(data)
+    for claim in quotes.claims.values():
+        claim["reproduction"][gpu] = None
+    step = quotes.claims["ladder-step-1"]
+    step["reproduction"][gpu] = "not reproduced"
+    step["on"][gpu]["verdict"], step["scaled"][gpu]["verdict"] = "inconclusive", "contradicted"
+    assert quotes.undecided("not reproduced") == 0
+    step["scaled"][gpu]["verdict"] = "inconclusive"
+    assert (quotes.undecided("not reproduced"), quotes.undecided("reproduced")) == (1, 0)
+
+
 def test_an_answer_that_a_featured_card_goes_against_says_so(newest, workspace):
     def without_the_gain(result):
         times = {

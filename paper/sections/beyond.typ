@@ -31,7 +31,7 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
   #above(number("rows", "worst-over-floor"), 1.1)[We had hoped to stay within 1.10 of the floor at every length, but the worst length takes #n("rows", "worst-over-floor") times as long.]
   The floor writes nothing, whereas rows of four elements write a quarter of what they read.
 
-  #plot("rows", "large", holds("rows-beat-the-better-peer")[Ours take little longer than reading the matrix, at any length. Each of the other libraries is slow at some lengths.])
+  #plot("rows", "large", holds("rows-beat-the-better-peer")[Ours stay near the read floor at most lengths. Each of the other libraries is slow at some lengths.])
 ]
 
 #if "segments" in studies [
@@ -48,20 +48,20 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
 #if "axes" in studies [
   #let found = number.with("axes")
   #let own = n.with("axes")
-  #let far = outcomes("axes-near-the-floor").pairs().filter(((_, on)) => on.verdict == "contradicted").map(array.first)
+  #let far = outcomes("axes-near-the-floor").pairs().filter(((_, on)) => on.verdict == "contradicted")
   == Any axes of a tensor
 
-  Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16.
-  We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling. We tuned our library on these same shapes.
+  Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16. We tuned our library on these same shapes.
+  We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling.
 
   #fails("axes-beat-pytorch")[For each shape we take the faster of those two. Our library is on average #e("axes-beat-pytorch") times as fast as that. That misses our target of 1.25.]
   Against eager PyTorch alone, it is #own("over-eager") times as fast.
   #above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]
   #within(found("sums-over-compiled"), 0.9, 1.1)[For sums we are about level with it, at #own("sums-over-compiled") times its speed.]
-  #fails("axes-never-far-behind")[On our worst shape, we have only #e("axes-never-far-behind") times PyTorch's speed, where our target was 0.97.]
+  #fails("axes-never-far-behind")[On our worst shape, we have only #e("axes-never-far-behind") times the speed of the faster PyTorch, where our target was 0.97.]
 
   On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
-  #if far != () [We missed it on #the-cards(far).] We have not profiled these calls, so we do not know the causes of the misses.
+  #for (gpu, on) in far [On the #short-name(gpu) we missed that target, with #on.text. ]We have not profiled these calls, so we do not know the causes of the misses.
 
   #plot("axes", "over_compiled", fails("axes-never-far-behind")[The library is much faster on some shapes, about as fast on many, and slower on a few.])
 ]

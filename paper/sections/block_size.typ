@@ -9,10 +9,13 @@ More threads are then at work on each SM, and they keep the memory busier.
 
 #part[Our test] We time that kernel on $2^25$ integers, with blocks of 32 to 1024 threads. It chooses its working threads with a modulo. So we also time a kernel with a bit mask in its place, in which
 exactly the same threads work in the same steps. If the explanation is right, small blocks should keep their lead in that kernel.
+After seeing results, we changed two of our tests to follow the answer's words more closely.
 
 #part[What we measured] #holds("smaller-blocks-faster")[Blocks of 128 threads are #e("smaller-blocks-faster") times as fast as blocks of 1024] (@block_size-blocks).
 #below(effect("active-threads-are-the-cause"), 1.1)[With the mask, they are only #e("active-threads-are-the-cause") times as fast.]
-The answer's cause may still explain a few percent. Our test of that #tally("active-threads-are-the-cause") here, and @verdicts has it for each GPU.
+The answer's cause may still explain a few percent. #for (gpu, found) in outcomes("active-threads-are-the-cause").pairs().filter(((gpu, _)) => gpu in gpus) [
+  On the #short-name(gpu), our test of that #if found.verdict == "holds" [holds] else [is #found.verdict].
+]
 #holds("grid-stride-flattens")[The answer also recommends that each thread first adds many elements in a loop. With blocks of 256 threads, that makes the kernel #own("strided-gain") times as fast, and the block size then hardly matters.]
 
 #plot("block_size", "blocks", holds("smaller-blocks-faster", above(number("block_size", "floor-share-32"), 0.8)[Yes, but mainly for the two kernels with a modulo, one of which keeps its tree in shared memory.

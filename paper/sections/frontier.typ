@@ -13,13 +13,13 @@ Our library does it within the first launch, and without a fence.
 
 Each block increments a counter _as it starts_, and not when it ends. The block that gets the last count therefore knows that all the others have started, so it can safely wait for their sums.
 Each sum is stored together with a check word, which tells the waiting block that the sum has arrived. The sums are added in a fixed order, so the result has the same bits on every run. #see("finish") argues that this is correct.
-A small input runs as one _cluster_ of blocks instead, which pass their sums through shared memory. That path rests on one assumption that we could not confirm in NVIDIA's documents.
+A small input runs as one _cluster_ of blocks instead, which pass their sums through shared memory. That path assumes that a block may exit before its store has arrived, which we could not confirm in NVIDIA's documents.
 
 #part[Our test] We time CUB with its temporary storage allocated beforehand. We also time the fastest kernel that we could write that only reads the input. We call that the _read floor_, since no reduction can be much faster.
 
 #part[What we measured] #holds("tuned-beats-cub", check: 0)[Our float sum is on average #e("tuned-beats-cub") times as fast as CUB #gpus.at(first).setup.cub.at("toolkit", default: "")] (@frontier-speedup).
 #below(effect("tuned-beats-cub"), 1.3)[That misses our hope of 1.30. There is little room left, since the read floor itself averages #own("floor-over-cub") times CUB's speed.]
-The lead is greatest at middle sizes, where it reaches #own("best-over-cub"). On the smallest inputs CUB also needs only one launch, and the two can be level. #below(found("largest-over-cub"), 1.05)[At the largest size it is only #own("largest-over-cub").]
+The lead is greatest at middle sizes, where it reaches #own("best-over-cub"). On the smallest inputs CUB also needs only one launch, and the two can be level. #below(found("largest-over-cub"), 1.05)[At the largest size the lead is only #own("largest-over-cub").]
 #holds("tuned-beats-cub-for-all-types")[Other types and operations gain about as much: on a smaller set of sizes, none averages less than #e("tuned-beats-cub-for-all-types").]
 
 The lead depends on what is compared. The newest CUB, version #gpus.at(first).setup.cub.at("newest", default: "unknown"), has a mode that uses atomic additions, whose bits vary from run to run. If we take CUB's fastest mode at each size, we are #own("over-fastest-mode") times as fast.

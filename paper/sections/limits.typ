@@ -7,11 +7,11 @@ We did not have the sources' own GPUs. A partition of ours has their number of S
 
 #part[Sources] Our kernels follow the sources' descriptions, and some of those leave out the type or the block size. We could not find the addresses of three of the public questions, and took Harris's figures from transcriptions of his slides. The list of references says which other figures are second-hand.
 
-#part[Statistics] Each run is of one physical GPU on one day. At large sizes, two GPUs of the same model can differ by as much as our lead over CUB, and our intervals do not cover that.
+#part[Statistics] Each run is of one physical GPU on one day. Our intervals do not cover the differences between two GPUs of the same model. That matters most at the largest sizes, where our lead over CUB is smallest.
 The intervals are not corrected for multiple comparisons. A time of a few microseconds includes the cost of the timer, which pulls its ratios towards 1.
 
 #part[Our own interest] We wrote and tuned the kernel that wins, and revised it after earlier runs of the same study. CUB is as NVIDIA ships it, and is far more general. A mean over sizes counts 4 KiB as much as 4 GiB.
-To guard against a bias in our harness, we also timed both libraries with NVIDIA's NVBench (#see("outside-checks")).
+To guard against a bias in our harness, we also timed both libraries with NVIDIA's NVBench. #see("outside-checks") compares the two harnesses' results.
 
 #let edited = gpus.at(first).edited
 #if edited.len() > 0 [

@@ -27,9 +27,10 @@ partition with as many SMs as theirs had, which we make with CUDA's green contex
 #part[Verdicts and grades] We restate each claim as a threshold on a ratio or a count. A gain must be at least 3%, and "the same" means within 10%. A claim _holds_ if its whole
 interval is past the threshold, and is _contradicted_ if the whole interval falls short. Otherwise it is _inconclusive_.
 
-A claim can hold with a far smaller gain than was published. So we also grade each published number, at the source's scale. To be _reproduced_, ours must be within 10% of it. A kernel that won by at least 3% must also still win by 3%.
-If it does win, but ours is more than 10% off, the number has the _same direction_. Otherwise it is _not reproduced_.
+A claim can hold with a far smaller gain than was published. So we also grade each published number, at the source's scale. It is _reproduced_ if our number is within 10% of it.
+If one kernel won by at least 3% in the source, it must also win by 3% here. If it does, but our number is more than 10% off, the grade is _same direction_. Any other number is _not reproduced_.
+A grade uses only our estimate, and ignores its interval.
 
 #part[What we changed after seeing results] Our first runs used only the whole GPU. We added the source's scale, and chose to grade at that scale, after we had seen them.
 We also revised the tests of #sourced.filter(claim => claim.revised != "").len() of the sources' claims once their results were known, mostly to follow a source more closely or to add a control.
-The sections below say so where it matters, and @revisions gives every verdict before and after.
+The sections below mention the main changes, and @revisions gives every verdict before and after.

@@ -1,21 +1,31 @@
 #import "../displays.typ": *
 
-// With `scaled`, a claim counts at its source's scale if it has one.
-// With `unrevised`, it counts by its test as first written.
-#let count(word, scaled, unrevised: false) = tested.filter(claim => {
-  let test = if unrevised and first in claim.before.on { claim.before } else { claim }
-  let found = if scaled and claim.source_card != none { test.scaled } else { test.on }
-  found.at(first, default: (verdict: none)).verdict == word
+// The outcome of a claim's present or first test, at its source's scale if it has one.
+#let at-scale(test, claim) = {
+  let found = if claim.source_card != none { test.scaled } else { test.on }
+  found.at(first, default: (verdict: none))
+}
+#let count(word, scaled) = tested.filter(claim => {
+  word == if scaled { at-scale(claim, claim) } else { claim.on.at(first) }.verdict
 }).len()
+
+#let held(test, claim) = at-scale(test, claim).verdict == "holds"
+#let revised = tested.filter(claim => first in claim.before.on)
+#let gained = revised.filter(claim => held(claim, claim) and not held(claim.before, claim))
+#let lost = revised.filter(claim => held(claim.before, claim) and not held(claim, claim))
+
+#let missed = sourced.filter(claim => claim.timed and claim.reproduction.at(first) == "not reproduced")
+#let undecided = missed.filter(claim => at-scale(claim, claim).verdict == "inconclusive")
 
 #if graded() > 0 [
   = Which published results come back?
 
   At the sources' scales, #count("holds", true) of their #tested.len() claims hold, #count("contradicted", true) are contradicted and #count("inconclusive", true) are inconclusive.
-  With our tests as we first wrote them, #count("holds", true, unrevised: true) hold.
   On the whole GPU, #count("holds", false) hold and #count("contradicted", false) are contradicted. So most of the advice still points the right way.
+  Our revisions of the tests worked both ways: #gained.len() claims hold only by the revised test, and #lost.len() held only by the first one.
 
   The sizes of the gains are another matter. @reproduction sets each published ratio beside ours. Only #graded("reproduced") of the #graded() published ratios of times are reproduced.
+  #if undecided != () [We grade #missed.len() as not reproduced, but for #if undecided == missed [all] else [#undecided.len()] of those our interval is too wide for a verdict.]
   #if graded(timed: false) > 0 [The sources also give #graded(timed: false) counts of instructions, lanes and memory requests. Those depend far less on the GPU, and #graded("reproduced", timed: false) of them are reproduced.]
   These totals are only a summary, since several ratios come from one source and are not independent. They include the comparisons whose faults we point out below.
   The next sections take the sources in turn, and look for the cause of each result.

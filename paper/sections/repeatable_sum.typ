@@ -12,18 +12,20 @@
 #part[The claim] The simplest way to join the blocks' sums is an atomic addition from each block. Those arrive in any order, so a float sum rounds differently from call to call.
 Shanmugavelu and others found that sums whose bits repeat are within a few percent of that _atomic finish_, on a V100 and a GH200 #cite-as("shanmugavelu"). We have their times second-hand.
 
-#part[Our test] Like them, we sum $2^22$ doubles, take the best launch shape of each kernel, and include copying the result to the host. We time the calls with a trace of the GPU's activity.
-Our first test left the copy out, except where the CPU adds the blocks' sums. That was unfair to the CPU, and we changed the test after seeing it lose.
+#part[Our test] We compare the atomic finish with three repeatable sums. In one, the last block to finish adds up the blocks' sums. In another, the CPU adds them up. The third is CUB's.
+Like the source, we sum $2^22$ doubles, take the best launch shape of each kernel, and include copying the result to the host. We time the calls with a trace of the GPU's activity.
+At first only the CPU's sum paid for a copy, which was unfair. We added the copy to the others after seeing the CPU lose.
 
-#part[What we measured] #level[A sum in which the last block adds takes #e("repeatable-last-block") times as long as the atomic finish. CUB takes #e("repeatable-by-cub") times as long, and adding on the CPU #e("repeatable-on-the-host") times] (@repeatable_sum-finishes).
-#finding("inconclusive", finishes)[But the copy adds #own("copy-us") µs on average, and that varies from process to process. That makes the intervals too wide for a verdict.]
+#part[What we measured] #level[The last block's sum takes #e("repeatable-last-block") times as long as the atomic finish. CUB takes #e("repeatable-by-cub") times as long, and the CPU's sum #e("repeatable-on-the-host") times] (@repeatable_sum-finishes).
+#finding("inconclusive", finishes)[But the intervals are too wide for a verdict, because the time of the copy varies from process to process. On average, the copy is #own("copy-us") µs of the atomic finish's #own("atomic-us") µs.]
 #within(without-copy("last-block") + without-copy("by-cub"), 0.9, 1.1)[Without the copy, the last block's sum takes #span(without-copy("last-block")) times as long as the atomic finish, and CUB #span(without-copy("by-cub")) times.]
 #holds("repeatable-bits-differ")[The last block's sum did repeat its bits, and the atomic finish did not.]
 
 On their GH200, the last block's sum took #theirs("last-block") times as long as the atomic finish, and CUB #theirs("by-cub") times.
-#below(on-the-gpu.map(effect).flatten(), 1.03)[We find no such loss, so those ratios count as not reproduced. With the copy, our intervals are too wide to rule out a loss that small.]
+#below(on-the-gpu.map(effect).flatten(), 1.03)[Our estimates show no such loss, so we grade those ratios as not reproduced.]
+#finding("inconclusive", on-the-gpu)[That is weak evidence, since our intervals are wider than the loss that they found.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
-#plot("repeatable_sum", "finishes", level[All four take about the same time. Every bar includes a copy to the host.])
+#plot("repeatable_sum", "finishes", level[We cannot tell the four apart. Every bar includes a copy to the host.])
 
 #part[Why] We infer that the finish is too small a part of the work to matter. It joins a few hundred sums, after the kernel has read four million elements.

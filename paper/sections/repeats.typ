@@ -35,13 +35,22 @@
 ] else [
   We also measured #the-cards(others). @cards describes the GPUs, and @headlines sets their main ratios side by side.
   #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
-    We edited kernels in #gpus.at(gpu).edited.len() studies after measuring them on the #name-of(gpu), so that GPU's results in those studies describe the earlier code.
+    #let measured = studies.values().filter(study => gpu in study.cards).len()
+    #let edited = gpus.at(gpu).edited.len()
+    The #short-name(gpu) has run #measured of our #studies.len() studies, and we have since edited the kernels of #if edited == measured [all] else [#edited] of those.
+    So a difference on that GPU may come from the earlier code.
   ]
-  #if on-all.len() < judged.len() [For #(judged.len() - on-all.len()) claims we have no measurement from one of the GPUs.]
-  Of the #on-all.len() claims that every GPU measured, including our own, #(on-all.len() - differing.len()) get the same verdict.
+
+  Here we count our own claims as well as the sources', and take their verdicts on the whole GPU. Of those #judged.len() claims, #on-all.len() were measured on every GPU.
+  The verdicts agree for #(on-all.len() - differing.len()) of them.
   #if differing.len() > opposed.len() [For #(differing.len() - opposed.len()), one GPU's verdict is inconclusive and another's is not.]
   #if opposed == () [No claim holds on one GPU and is contradicted on another.] else [
-    For #opposed.len(), the verdicts are opposite: #opposed.map(((_, claim)) => [“#claim.says”]).join(" ")
+    For #opposed.len(), the verdicts are opposite:
+    #list(..opposed.map(((id, claim)) => {
+      let study = studies.values().find(study => id in study.claims)
+      let on(gpu) = [#if verdict-on(claim, gpu) == "holds" [holds] else [is #verdict-on(claim, gpu)] on the #short-name(gpu)]
+      [_#study.title._ “#claim.says” This #data.featured.map(on).join(", ", last: " and ").]
+    }))
   ]
 ]
 

@@ -14,14 +14,14 @@ had one instruction for each term, and three more for the loop's counter and bra
 #holds("minimal-loop-is-the-askers")[Its instruction counts are within 2% of his.] We timed his source first, and added this loop and its variants after seeing results.
 
 #part[What we measured] #holds-at-scale("unequal-work-slower")[On 30 SMs, the kernel with 128 threads takes #s("unequal-work-slower") times as long] (@work_equivalence-sms).
-That counts as #grade("unequal-work-slower"). #holds("unequal-work-more-instructions")[The kernel runs #e("unequal-work-more-instructions") times as many instructions, as his did. That is no surprise, since we wrote the loop to match his counts.]
+The grade is #grade("unequal-work-slower"). #holds("unequal-work-more-instructions")[The kernel runs #e("unequal-work-more-instructions") times as many instructions, as his did. That is no surprise, since we wrote the loop to match his counts.]
 With 3 terms, it takes #s("fix-equalises-time") times as long as the kernel with 32 threads.
 #fails("unequal-work-slower")[On the whole GPU the result turns over, and the kernel with 128 threads and 4 terms takes only #e("unequal-work-slower") times as long.]
 
 #plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[They take longer on 30 SMs with every form of the loop.
   The first three forms have his counts of instructions, and the last two follow the code that he posted.]))
 
-#part[Why] The extra instructions have two sources. The fourth term multiplies their number by #own("instructions-from-unequal-work"). The larger part, a factor of
+#part[Why] The extra instructions have two sources. The fourth term makes each round of the loop seven instructions long in place of six, which is a factor of #own("instructions-from-unequal-work"). The larger part, a factor of
 #own("instructions-from-more-warps"), comes from four times as many warps running the loop's counter and branch. The answer saw only the first part.
 
 With integer multiply-adds, the counter and the branch cost our GPU no time. #holds("multiplier-hides-the-loop")[With float terms they do. On 30 SMs, the 128 threads then take #own("float-gap") times as long, or #own("float-fix") times with 3 terms.]

@@ -69,6 +69,15 @@ class Quotes:
         grades = [self.reproduction(k) for k, own in self.claims.items() if own["timed"] == timed]
         return grades.count(grade) if grade else len(grades) - grades.count("not measured")
 
+    def undecided(self, grade: str) -> int:
+        """How many published ratios of times have this grade beside an inconclusive verdict."""
+        graded_at = (
+            own["scaled" if own["source_card"] else "on"][self.featured[0]]
+            for claim, own in self.claims.items()
+            if own["timed"] and self.reproduction(claim) == grade
+        )
+        return sum(found["verdict"] == "inconclusive" for found in graded_at)
+
     def question(self, study: str) -> str:
         return str(self.studies[study]["lesson"]["headline"]["question"])
 
