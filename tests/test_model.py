@@ -8,6 +8,7 @@ from reduction_lab.judge import placing
 from reduction_lab.judge.model import causes, limits, table
 from reduction_lab.judge.model.demands import COUNTS, Demands
 from reduction_lab.judge.model.prediction import predict
+from reduction_lab.render.pages import model_data
 from reduction_lab.study.cases import Case
 
 CARD = limits.Limits(
@@ -77,6 +78,23 @@ def test_a_traced_case_is_placed_as_a_cold_one_by_its_own_counters(newest):
     prediction, with_code = placing.bound(traced, brought)
     assert with_code and prediction.bound == "issue"
     assert prediction.us == pytest.approx(result.time(case).estimate, rel=0.25)
+
+
+def test_a_constant_that_the_run_lacks_is_not_shown_as_measured(newest):
+    def unmeasured(keep):
+        results = [
+            dataclasses.replace(r, times={c: t for c, t in r.times.items() if keep(c)})
+            if r.name == limits.STUDY
+            else r
+            for r in newest
+            if r.gpu == "h100-80gb-hbm3" and r.name in (limits.STUDY, "ladder")
+        ]
+        [shown] = model_data.gather(results).values()
+        return [name for name, text in shown["limits"].items() if text == "not measured"]
+
+    assert unmeasured(lambda case: True) == []
+    assert unmeasured(lambda case: case.kernel != "limit_memset") == ["memset (GB/s)"]
+    assert unmeasured(lambda case: not case.axes["sms"]) == ["the same, one SM (ns)"]
 
 
 def test_the_factors_lead_from_our_ratio_to_the_published_one(newest):

@@ -43,6 +43,8 @@ class Limits:
     sm_memset_bytes_per_ns: float
     max_threads: int
     max_blocks: int
+    assumed: frozenset[str] = frozenset()
+    """The constants that the run did not measure, which hold a default."""
 
 
 def measured(result: Result) -> Limits:
@@ -100,7 +102,14 @@ def measured(result: Result) -> Limits:
     sm_bandwidth = max((traffic(c)[0] / result.value(c, SMS) for c in shares), default=bandwidth)
     # A run without these cases takes a memset to write as fast as the card reads.
     memsets = {case: case.bytes / net(case) for case in timed("limit_memset")}
-    sm_memsets = (rate / result.value(c, SMS) for c, rate in memsets.items() if c.axes[SMS])
+    sm_memsets = [rate / result.value(c, SMS) for c, rate in memsets.items() if c.axes[SMS]]
+    sm_start = starts(share=True)
+    cases_of = {
+        "sm_start": sm_start,
+        "sm_bytes_per_ns": shares,
+        "memset_bytes_per_ns": memsets,
+        "sm_memset_bytes_per_ns": sm_memsets,
+    }
     return Limits(
         sms=result.device.sm_count,
         schedulers=2 if result.device.architecture == 60 else 4,
@@ -108,7 +117,7 @@ def measured(result: Result) -> Limits:
         first_launch={protocol: launch(protocol, 1) for protocol in MODELLED_PROTOCOLS},
         next_launch={p: (launch(p, 3) - launch(p, 1)) / 2 for p in MODELLED_PROTOCOLS},
         card_start=starts(share=False),
-        sm_start=starts(share=True) or {0: 0},  # a card that cannot be split has no use for it
+        sm_start=sm_start or {0: 0},  # a card that cannot be split has no use for it
         turnover={case.block or 0: each(case) for case in timed("limit_turnover")},
         barrier_latency={c.block or 0: each(c) for c in timed("limit_chain", barrier=1, grid=1)},
         cost={unit: cost(chain(unit, "fill")) for unit in ("issue", *UNITS)},
@@ -122,6 +131,7 @@ def measured(result: Result) -> Limits:
         sm_memset_bytes_per_ns=max(sm_memsets, default=sm_bandwidth),
         max_threads=result.device.threads_per_sm,
         max_blocks=result.device.blocks_per_sm,
+        assumed=frozenset(name for name, cases in cases_of.items() if not cases),
     )
 
 

@@ -50,15 +50,18 @@ def _cases(claim_id: str, model: table.Model) -> list[dict[str, Any]]:
 
 
 def _limits(card: limits.Limits) -> dict[str, str]:
+    def if_measured(constant: str, value: float) -> float | None:
+        return None if constant in card.assumed else value
+
     values = {
         "a launch, cold (µs)": card.first_launch["cold"] / 1000,
         "each further launch (µs)": card.next_launch["cold"] / 1000,
         "starting a block of 128, the card (ns)": limits.along(card.card_start, 128),
-        "the same, one SM (ns)": limits.along(card.sm_start, 128),
+        "the same, one SM (ns)": if_measured("sm_start", limits.along(card.sm_start, 128)),
         "issuing a warp's instruction (cycles)": card.cost["issue"] / card.cycle,
         "a shared-memory wavefront (cycles)": card.cost["shared"] / card.cycle,
         "memory latency, idle (ns)": limits.along(card.memory_latency, 0),
         "bandwidth (GB/s)": card.bytes_per_ns,
-        "memset (GB/s)": card.memset_bytes_per_ns,
+        "memset (GB/s)": if_measured("memset_bytes_per_ns", card.memset_bytes_per_ns),
     }
-    return {name: number(value) for name, value in values.items()}
+    return {name: "not measured" if v is None else number(v) for name, v in values.items()}
