@@ -95,9 +95,11 @@
   let gpu = if first in by-card { first } else { by-card.keys().first() }
   say(by-card.at(gpu)) + if gpu != first [ on the #name-of(gpu)]
 }
+// A verdict as the end of a sentence about its claim.
+#let as-verb(word) = if word == "holds" [holds] else [is #word]
 #let tally(id) = {
   let found = outcomes(id).pairs().map(((gpu, own)) => (gpu, own.verdict)).filter(((_, word)) => word != "not measured")
-  word-of(found.to-dict(), word => if word == "holds" [holds] else [is #word])
+  word-of(found.to-dict(), as-verb)
 }
 #let grade(id) = word-of(grades(id).pairs().filter(((_, word)) => word != none).to-dict(), emph)
 

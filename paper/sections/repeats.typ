@@ -48,7 +48,7 @@
     For #opposed.len(), the verdicts are opposite:
     #list(..opposed.map(((id, claim)) => {
       let study = studies.values().find(study => id in study.claims)
-      let on(gpu) = [#if verdict-on(claim, gpu) == "holds" [holds] else [is #verdict-on(claim, gpu)] on the #short-name(gpu)]
+      let on(gpu) = [#as-verb(verdict-on(claim, gpu)) on the #short-name(gpu)]
       [_#study.title._ “#claim.says” This #data.featured.map(on).join(", ", last: " and ").]
     }))
   ]
