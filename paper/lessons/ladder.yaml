@@ -39,7 +39,8 @@ figure: steps
 causes:
   - says: >-
       The ladder removes work inside an SM. On 16 SMs that work is the limit, so removing it
-      saves time. Our model names first instructions, then shared memory, then latency.
+      saves time. Our performance model finds that the first kernel is limited by its instructions,
+      later ones by shared memory, and the last ones by latency.
     explains: {holds_at_scale: *gains}
   - says: >-
       On a whole card of today, the blocks of reduce3 are so short that starting them takes much of the time.

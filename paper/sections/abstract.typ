@@ -8,7 +8,7 @@
     streaming multiprocessors as the source did. Another #graded("same direction") have the same direction but a different size.]
   #if graded(timed: false) > 0 [Of #graded(timed: false) published counts, such as those of instructions, #graded("reproduced", timed: false) are reproduced.]
   #if "ladder" in studies [#fails("ladder-total")[The best-known series of optimisations made a kernel
-    #p(source: "harris", kernel: "reduce6", field: "published_speedup") times as fast in 2007. On the whole of our GPU, it makes it #e("ladder-total") times as fast.]]
+    #p(source: "harris", kernel: "reduce6", field: "published_speedup") times as fast in 2007. On the whole of our GPU, the same steps give a speed-up of #e("ladder-total").]]
   #if "reduce0_vs_reduce1" in studies [#holds("modulo-costs", fails("packing-helps")[Its first step is usually credited with removing divergence, but
     today the gain comes from removing a division.])]
   #if "threadfence" in studies [#holds("memset-makes-the-gap")[A reported gain from a memory fence disappears when we take a `cudaMemset` out of the

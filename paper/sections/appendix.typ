@@ -23,7 +23,7 @@
     left: 3 + 2 * data.featured.len(),
     columns: (0.9in, 1fr, auto, ..(1.02in,) * 2 * data.featured.len()),
   ),
-  caption: [The revised tests. "Before" is the test as first written, applied to the same runs as the present one. The figures are as in @verdicts.],
+  caption: [The revised tests. "Before" is the test as first written, applied to the same runs as the present one. The caption of @verdicts explains the cells.],
 ) <revisions>
 ]
 
@@ -35,7 +35,7 @@
   caption: [Every claim and its verdict. The effect is that of the claim's first check, a ratio of times
     unless the claim is about a count. A claim holds only if all its checks do. Where the source names
     a card, the upper line is at the number of SMs that we were granted for it, and the lower on the whole of ours. An inconclusive
-    verdict shows the interval that left it so. A star marks a figure from a later check, where that check decided the verdict. A claim that only reports a measurement has its grade in italics, and no verdict. A ratio whose denominator was zero is not measured.
+    verdict shows the interval that left it so. If a later check decided the verdict, we show its result with a star. A claim that only reports a measurement has its grade in italics, and no verdict. A ratio whose denominator was zero is not measured.
     #if claims.values().any(claim => claim.amended.len() > 0) [A dagger marks a claim that was amended after that card's run.]],
 ) <verdicts>
 ]

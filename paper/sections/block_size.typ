@@ -13,8 +13,8 @@ After seeing results, we changed two of our tests to follow the answer's words m
 
 #part[What we measured] #holds("smaller-blocks-faster")[Blocks of 128 threads are #e("smaller-blocks-faster") times as fast as blocks of 1024] (@block_size-blocks).
 #below(effect("active-threads-are-the-cause"), 1.1)[With the mask, they are only #e("active-threads-are-the-cause") times as fast.]
-The answer's cause may still explain a few percent. #for (gpu, found) in outcomes("active-threads-are-the-cause").pairs().filter(((gpu, _)) => gpu in gpus) [
-  On the #short-name(gpu), our test of that #as-verb(found.verdict).
+The number of working threads may still explain a few percent. #for (gpu, found) in outcomes("active-threads-are-the-cause").pairs().filter(((gpu, _)) => gpu in gpus) [
+  On the #short-name(gpu), the claim that some gain remains with the mask #as-verb(found.verdict).
 ]
 #holds("grid-stride-flattens")[The answer also recommends that each thread first adds many elements in a loop. With blocks of 256 threads, that makes the kernel #own("strided-gain") times as fast, and the block size then hardly matters.]
 

@@ -15,7 +15,7 @@ To look for hangs, we run several patterns of returns and barriers under a deadl
 #part[What we measured] #holds("early-return-no-deadlock")[Returning never hung, whether whole warps or single lanes returned. Both of the patterns that should hang did so.]
 #holds-at-scale("early-return-faster")[At the K20c's scale, returning makes the published kernel #s("early-return-faster") times as fast] (@early_return-sms). We grade that as #grade("early-return-faster"), although it is only about half of the published gain.
 On the whole GPU, returning makes the published kernel #e("early-return-faster") times as fast, and the well-defined kernel #own("packed-gain") times as fast. #holds("return-needs-locality")[Scattering the returning threads cuts that last ratio to #own("scattered-gain").]
-Our first test required scattering to remove the whole gain. After seeing this result, we required only a smaller gain.
+Our first test required scattering to remove the whole gain. After seeing this result, we required only that scattering reduces the gain.
 
 #plot("early_return", "sms", holds-at-scale("early-return-faster")[Only a little. At every number of SMs, the published kernel gains less than it did on the K20c.])
 

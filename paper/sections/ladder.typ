@@ -14,7 +14,7 @@ tree (`reduce5`). Finally he gives each thread many elements (`reduce6`). On a G
 #p(source: "harris", kernel: "reduce6", field: "published_speedup") times as fast as the first.
 
 #part[Our test] We time all seven kernels at his setting, which is $2^22$ integers in blocks of 128 threads. Harris's code for the last warp assumed that its lanes
-run in lockstep. CUDA no longer promises that, so we use shuffle instructions. We launch `reduce6` with enough blocks to fill the GPU. We chose that after a first test with the 64 blocks of NVIDIA's sample, in which the last step was a loss.
+run in lockstep. CUDA no longer promises that, so we use shuffle instructions. We launch `reduce6` with enough blocks to fill the GPU. Our first test used the 64 blocks of NVIDIA's sample, and we changed it after seeing that `reduce6` was then slower than `reduce5`.
 #if samples != () { below(gap, 10)[As a check, our kernels take the same time as NVIDIA's own binaries to within #span(gap)%.] }
 
 #part[What we measured] #holds-at-scale(gains)[On 16 SMs, as many as a G80 had, five of the six steps are still a clear gain.]
@@ -30,7 +30,7 @@ run in lockstep. CUDA no longer promises that, so we use shuffle instructions. W
   #own("room") times as fast as `reduce0`. So there is no room for a factor of 30.] The last kernel does not reach even that limit, because Harris's 16 MiB are now a small input.
 #bound(1, "launch")[Our performance model (#see("model-appendix")) suggests that launching is the largest part of its time.] On eight times as many integers, the ladder gains a factor of #own("total-filled-large").
 
-That explains the result on the whole GPU. On 16 SMs the memory's limit is far away, and we cannot fully explain why the ladder gains so much less than it did on the G80.
+That explains the result on the whole GPU. On 16 SMs the kernels use little of the memory's bandwidth, so that explanation does not apply. There we cannot fully explain why the ladder gains so much less than it did on the G80.
 
-One part of the gap is the small gain from `reduce4` and `reduce5`, although they do run fewer instructions. #above(number("ladder", "block-start-share"), 0.4)[Their blocks finish so quickly that, on the whole GPU, an empty kernel with the same grid takes
+One reason is that `reduce4` and `reduce5` gain less than they did, although they do run fewer instructions. #above(number("ladder", "block-start-share"), 0.4)[Their blocks finish so quickly that, on the whole GPU, an empty kernel with the same grid takes
   #percent(number("ladder", "block-start-share")) as long as `reduce5`.] We infer that the cost of starting blocks hides part of the gain from these two steps.

@@ -22,7 +22,7 @@
 
   At the sources' scales, #count("holds", true) of their #tested.len() claims hold, #count("contradicted", true) are contradicted and #count("inconclusive", true) are inconclusive.
   On the whole GPU, #count("holds", false) hold and #count("contradicted", false) are contradicted. So most of the advice still points the right way.
-  Our revisions of the tests worked both ways: #gained.len() claims hold only by the revised test, and #lost.len() held only by the first one.
+  Revising our tests changed verdicts in both directions: #gained.len() claims came to hold, and #lost.len() no longer hold.
 
   The sizes of the gains are another matter. @reproduction sets each published ratio beside ours. Only #graded("reproduced") of the #graded() published ratios of times are reproduced.
   #if undecided != () [We grade #missed.len() as not reproduced, but for #if undecided == missed [all] else [#undecided.len()] of those our interval is too wide for a verdict.]

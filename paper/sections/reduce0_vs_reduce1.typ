@@ -15,7 +15,7 @@ Packed threads queue at the same banks of shared memory, so we also time a packe
 
 #part[What we measured] #holds("modulo-costs")[Replacing the modulo alone makes the kernel #e("modulo-costs") times as fast] (@reduce0_vs_reduce1-blocks). Both changes together make it only
 #own("both-changes") times as fast. #fails("packing-helps")[So this way of packing does not help. Even the padded kernel has only #e("packing-helps") times the speed of the scattered one with a mask.]
-#within(number("reduce0_vs_reduce1", "packing-in-sequence"), 1, 1.1)[The ladder's next kernel, `reduce2`, packs its threads without any queueing, and has #own("packing-in-sequence") times that speed.]
+#within(number("reduce0_vs_reduce1", "packing-in-sequence"), 1, 1.1)[The ladder's next kernel, `reduce2`, packs its threads without bank conflicts. It is #own("packing-in-sequence") times as fast as the kernel with a mask.]
 
 #plot("reduce0_vs_reduce1", "blocks", holds("modulo-costs")[Removing the modulo. The two slowest kernels are the two that compute one, whether their threads are scattered or packed.])
 
@@ -24,5 +24,5 @@ Packed threads queue at the same banks of shared memory, so we also time a packe
 
 #holds("fewer-productive-warps")[Packing does leave fewer warps with an addition to make. Over a block's whole tree, it cuts the additions that warps have to make from
   #counted("reduce0_mask", "warp steps, counted") to #counted("reduce1", "warp steps, counted").] #fails("skipping-saves-instructions")[But that saves no instructions in `reduce1`.] Its branch is so short that the compiler predicates it, so an idle warp issues the addition anyway.
-The padded kernel does get a real branch, but it also has to compute its padded indices.
+The padded kernel does get a real branch, but it spends extra instructions on its padded indices.
 #holds("branching-saves-instructions")[When we force a real branch in both the scattered and the packed kernel, the explanation becomes right, and packing makes the kernel #own("packing-with-branches") times as fast.]

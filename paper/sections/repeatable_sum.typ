@@ -17,13 +17,13 @@ Like the source, we sum $2^22$ doubles, take the best launch shape of each kerne
 At first only the CPU's sum paid for a copy, which was unfair. We added the copy to the others after seeing the CPU lose.
 
 #part[What we measured] #level[The last block's sum takes #e("repeatable-last-block") times as long as the atomic finish. CUB takes #e("repeatable-by-cub") times as long, and the CPU's sum #e("repeatable-on-the-host") times] (@repeatable_sum-finishes).
-#finding("inconclusive", finishes)[But the intervals are too wide for a verdict, because the time of the copy varies from process to process. On average, the copy is #own("copy-us") µs of the atomic finish's #own("atomic-us") µs.]
+#finding("inconclusive", finishes)[But the intervals are too wide for a verdict, because the time of the copy varies from process to process. On average, the atomic finish takes #own("atomic-us") µs, of which the copy adds #own("copy-us") µs.]
 #within(without-copy("last-block") + without-copy("by-cub"), 0.9, 1.1)[Without the copy, the last block's sum takes #span(without-copy("last-block")) times as long as the atomic finish, and CUB #span(without-copy("by-cub")) times.]
 #holds("repeatable-bits-differ")[The last block's sum did repeat its bits, and the atomic finish did not.]
 
 On their GH200, the last block's sum took #theirs("last-block") times as long as the atomic finish, and CUB #theirs("by-cub") times.
-#below(on-the-gpu.map(effect).flatten(), 1.03)[Our estimates show no such loss, so we grade those ratios as not reproduced.]
-#finding("inconclusive", on-the-gpu)[That is weak evidence, since our intervals are wider than the loss that they found.]
+#below(on-the-gpu.map(effect).flatten(), 1.03)[Our estimates show no such slowdown, so we grade those ratios as not reproduced.]
+#finding("inconclusive", on-the-gpu)[That is weak evidence, since our intervals are wider than the slowdown that they found.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
 #plot("repeatable_sum", "finishes", level[We cannot tell the four apart. Every bar includes a copy to the host.])

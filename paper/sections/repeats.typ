@@ -38,7 +38,7 @@
     #let measured = studies.values().filter(study => gpu in study.cards).len()
     #let edited = gpus.at(gpu).edited.len()
     The #short-name(gpu) has run #measured of our #studies.len() studies, and we have since edited the kernels of #if edited == measured [all] else [#edited] of those.
-    So a difference on that GPU may come from the earlier code.
+    So a result that differs on that GPU may be due to the code, and not to the hardware.
   ]
 
   Here we count our own claims as well as the sources', and take their verdicts on the whole GPU. Of those #judged.len() claims, #on-all.len() were measured on every GPU.

@@ -10,7 +10,7 @@ It was #claims.at("tensor-cores-beat-segmented").published times as fast as CUB'
 #part[Our test] We time those three on 2 GiB of input. Unlike the source, we add and store in float. We also time a kernel that loads as many bytes at once as the tensor cores' kernel, but adds them with ordinary instructions and a shuffle.
 
 #part[What we measured] #holds-at-scale(("tensor-cores-beat-segmented", "tensor-cores-beat-warp-reduce"))[On the V100’s 80 SMs, the tensor cores are #s("tensor-cores-beat-segmented") times as fast as the call for segments, and #s("tensor-cores-beat-warp-reduce") times as fast as `cub::WarpReduce`.]
-#fails("tensor-cores-are-the-cause")[But they are no faster than the ordinary kernel, whose time is #s("tensor-cores-are-the-cause") times theirs.] @tensor_cores-rows shows the same tie on the whole GPU.
+#fails("tensor-cores-are-the-cause")[But they are no faster than the ordinary kernel, whose time is #s("tensor-cores-are-the-cause") times theirs.] @tensor_cores-rows shows that the two are also level on the whole GPU.
 
 #plot("tensor_cores", "rows", fails("tensor-cores-are-the-cause")[Wide loads and a shuffle take the same time as the tensor cores. These times are for the whole GPU, and the scale is logarithmic.])
 

@@ -24,7 +24,7 @@ def with_interval(interval: Interval, digits: int = DIGITS) -> str:
 
 
 def digits_around(interval: Interval, thresholds: Iterable[float]) -> int:
-    """How many digits show that the interval lies on both sides of the thresholds inside it."""
+    """The fewest digits at which the rounded interval still contains its thresholds."""
     inside = [value for value in thresholds if interval.low < value < interval.high]
     for digits in range(DIGITS, MAX_DIGITS):
         low, high = (float(f"{end:.{digits}g}") for end in (interval.low, interval.high))

@@ -44,7 +44,7 @@ class Limits:
     max_threads: int
     max_blocks: int
     assumed: frozenset[str] = frozenset()
-    """The constants that the run did not measure, which hold a default."""
+    """The names of the fields that hold a default, because the run did not measure them."""
 
 
 def measured(result: Result) -> Limits:

@@ -70,7 +70,7 @@ class Quotes:
         return grades.count(grade) if grade else len(grades) - grades.count("not measured")
 
     def undecided(self, grade: str) -> int:
-        """How many published ratios of times have this grade beside an inconclusive verdict."""
+        """How many published ratios of times have this grade and an inconclusive verdict."""
         graded_at = (
             own["scaled" if own["source_card"] else "on"][self.featured[0]]
             for claim, own in self.claims.items()
