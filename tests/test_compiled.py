@@ -81,7 +81,7 @@ def test_another_toolkits_cupti_is_not_taken(built, tmp_path):
 
 
 def test_the_checker_the_samples_input_and_the_shapes(built):
-    assert passed(built, "host_test") >= 11
+    assert passed(built, "host_test") >= 12
 
 
 @pytest.mark.parametrize("program", sorted(LIBRARY_TESTS.keys() - {"flags_test"}))

@@ -155,7 +155,8 @@ void release(Block& block) {
 // Runs every warp to the block's next barrier.
 bool run_block(Block& block) {
   machine.block = &block;
-  blockIdx = {block.index % gridDim.x, block.index / gridDim.x, 0};
+  blockIdx = {block.index % gridDim.x, block.index / gridDim.x % gridDim.y,
+              block.index / gridDim.x / gridDim.y};
   const unsigned order = machine.random() % (kMaxThreads / kWarp);
   bool advanced = false;
   for (unsigned turn = 0; turn < kMaxThreads / kWarp; ++turn) {
@@ -181,11 +182,11 @@ bool all_at_the_grid_barrier() {
 
 void run_grid(dim3 grid, dim3 block, std::size_t shared_bytes,
               const std::function<void()>& thread) {
-  if (grid.z * block.y * block.z != 1) fail("a grid may have two dimensions, and a block one");
+  if (block.y * block.z != 1) fail("a block may have only one dimension");
   gridDim = grid;
   blockDim = block;
   machine.kernel = &thread;
-  std::vector<unsigned> waiting(std::size_t{grid.x} * grid.y);
+  std::vector<unsigned> waiting(std::size_t{grid.x} * grid.y * grid.z);
   std::iota(waiting.begin(), waiting.end(), 0);
   std::shuffle(waiting.begin(), waiting.end(), machine.random);
 

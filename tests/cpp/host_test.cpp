@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <reduction_lab/detail/tuning/columns.hpp>
 #include <reduction_lab/detail/tuning/shape.hpp>
 
 #include "harness/data/exact_scale.hpp"
@@ -115,6 +116,27 @@ TEST(Shapes, CoverTheInputWithinTheLimits) {
       ASSERT_LE(shape.blocks, shape.threads * shape.threads);
       ASSERT_TRUE(!shape.cluster || architecture >= 90);
     }
+  }
+}
+
+TEST(Shapes, OfColumnsFitTheKernelAndTheWorkspace) {
+  namespace library = reduction_lab::detail;
+  std::mt19937_64 random(7);
+  const auto at_least = [&](std::uint64_t least, unsigned bits) {
+    return least + random() % (std::uint64_t{1} << random() % bits);
+  };
+  for (int fixture = 0; fixture < 20000; ++fixture) {
+    const library::ColumnWork work{at_least(1, 16),    at_least(16, 31),   at_least(32, 24),
+                                   1U << random() % 5, 1U << random() % 5, random() % 2 == 0};
+    ASSERT_TRUE(library::suits_columns(work));
+    const auto [across, lanes, splits] = library::column_shape(work);
+    const unsigned results = across * work.width;
+    ASSERT_LE(across, library::kWarp);
+    ASSERT_GE(results, library::kWarp);
+    ASSERT_LE(results, across * lanes);
+    ASSERT_LE(across * lanes, library::kMaxColumnThreads);
+    const std::uint64_t tiles = work.matrices * library::divide_up(work.columns, results);
+    ASSERT_TRUE(splits == 1 || tiles * (splits * results * work.words + 1) <= library::kMaxBlocks);
   }
 }
 

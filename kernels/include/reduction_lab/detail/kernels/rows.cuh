@@ -106,7 +106,6 @@ template <typename Rows, Step By, bool Split>
 static __global__ void __launch_bounds__(kMaxThreads, 1)
     reduce_rows(const Rows rows, unsigned lanes, unsigned chunk_steps, Workspace* workspace) {
   using Reducer = typename Rows::Reducer;
-  constexpr unsigned kLength = By == Step::element ? 1 : kVectorLength<InputOf<Reducer>>;
   const Reducer& reducer = rows.reducer;
   if constexpr (Split) {
     using WideAccumulator = WideOf<Reducer>;
@@ -114,10 +113,12 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
     Slot* slots = workspace->of_blocks + blockIdx.y * (value_slots + 1);
     const std::uint64_t ticket = take_ticket(&slots[value_slots].bits);
     const std::size_t first = std::size_t{blockIdx.x} * chunk_steps;
-    const unsigned steps = blockIdx.x + 1 < gridDim.x ? chunk_steps : rows.length / kLength - first;
+    const unsigned steps = blockIdx.x + 1 < gridDim.x
+                               ? chunk_steps
+                               : steps_of<By, InputOf<Reducer>>(rows.length) - first;
     const auto partial = detail::block_reduce(
-        reducer, detail::reduce_steps<By>(reducer, rows.start(blockIdx.y) + first * kLength,
-                                          first * kLength, steps, threadIdx.x, blockDim.x));
+        reducer, detail::reduce_part<By>(reducer, rows.start(blockIdx.y), rows.length, first, steps,
+                                         threadIdx.x, blockDim.x));
     if (threadIdx.x == 0)
       detail::send(slots, blockIdx.x, detail::convert<WideAccumulator>(partial));
     if (!is_last(&slots[value_slots].bits, ticket, gridDim.x)) return;
@@ -134,9 +135,15 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
     const unsigned lane = threadIdx.x & (lanes - 1);
     const unsigned row = blockIdx.x * (blockDim.x >> shift) + (threadIdx.x >> shift);
     const unsigned steps = row < rows.count ? chunk_steps : 0;
-    auto partial = detail::reduce_steps<By>(reducer, rows.start(row), 0, steps, lane, lanes);
-    partial = lanes > kWarp ? detail::block_reduce(reducer, partial)
-                            : detail::reduce_lanes(reducer, partial, lanes);
+    auto partial =
+        detail::reduce_part<By>(reducer, rows.start(row), rows.length, 0, steps, lane, lanes);
+    if (lanes > kWarp) {
+      partial = detail::block_reduce(reducer, partial);
+    } else if (kHasWarpReduce<Reducer> && kIsCostlyToCombine<Reducer> && lanes == kWarp) {
+      partial = detail::warp_reduce(reducer, partial);
+    } else {
+      partial = detail::reduce_lanes(reducer, partial, lanes);
+    }
     if (lane == 0 && row < rows.count) detail::finish_row(rows, row, partial);
   }
 }
@@ -160,7 +167,9 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
     const unsigned each = kRowTileBytes / sizeof(Element) / std::max<unsigned>(rows.length, 1);
     return enqueue(reduce_unaligned_rows<Rows>, blocks_of(each), kRowThreads, each);
   }
-  const std::size_t steps = by_vectors ? rows.length / kVectorLength<Element> : rows.length;
+  constexpr Step kRagged = kRaggedStep<typename Rows::Reducer>;
+  const std::size_t steps = by_vectors ? steps_of<Step::vector, Element>(rows.length)
+                                       : steps_of<kRagged, Element>(rows.length);
   const bool aligned = by_vectors && rows.are_aligned();
   if (aligned && steps <= shape.lanes && shape.lanes <= kWarp) {
     return enqueue(reduce_narrow_rows<Rows>, blocks_of(kRowsAtOnce * kRowThreads / shape.lanes),
@@ -169,7 +178,7 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
   const bool split = shape.chunks > 1;
   const auto kernel = aligned      ? row_kernel<Rows, Step::vector>(split)
                       : by_vectors ? row_kernel<Rows, Step::unaligned_vector>(split)
-                                   : row_kernel<Rows, Step::element>(split);
+                                   : row_kernel<Rows, kRagged>(split);
   if (split) {
     const unsigned each = divide_up(steps, shape.chunks * shape.lanes) * shape.lanes;
     return enqueue(kernel, dim3(divide_up(steps, each), rows.count), shape.lanes, shape.lanes, each,

@@ -1,10 +1,10 @@
-// Any layout whose reduced elements are not one contiguous row, such as the columns of a matrix.
+// Any layout that rows.cuh and columns.cuh do not take.
 //
 // A block takes a tile of neighbouring columns. Where there are few tiles, several blocks share
 // each, and are combined as in ticket.cuh. The grid is (tiles, splits).
 #pragma once
 
-#include <reduction_lab/detail/grid/ticket.cuh>
+#include <reduction_lab/detail/grid/collect.cuh>
 #include <reduction_lab/detail/thread/strided.cuh>
 #include <reduction_lab/detail/tuning/strided.hpp>
 
@@ -40,30 +40,6 @@ __device__ __forceinline__ Value reduce_groups(const Reducer& reducer, Value val
     groups = staying;
   }
   return value;
-}
-
-// This thread's share of one result's partial results: those of every `groups`th block.
-template <typename Reducer>
-__device__ __forceinline__ auto collect_splits(const Reducer& reducer, Slot* slots,
-                                               unsigned results, unsigned groups) {
-  using WideAccumulator = WideOf<Reducer>;
-  constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kItemsPerThread : 1;
-  const unsigned stride = groups * results;
-  const unsigned end = gridDim.y * results;
-  WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
-#pragma unroll 1
-  for (unsigned first = threadIdx.x; first < end; first += kAtOnce * stride) {
-    Seen<WideAccumulator> seen[kAtOnce] = {};
-#pragma unroll
-    for (unsigned k = 0, member = first; k < kAtOnce; ++k, member += stride) {
-      if (member < end) seen[k] = look<WideAccumulator>(slots, member);
-    }
-#pragma unroll
-    for (unsigned k = 0, member = first; k < kAtOnce; ++k, member += stride) {
-      if (member < end) total = reducer.combine(total, detail::receive(slots, member, seen[k]));
-    }
-  }
-  return total;
 }
 
 // A scalar accumulator needs so few registers that three blocks fit on an SM. A grid of a few
@@ -147,7 +123,10 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
     }
     if (!is_last(counter, ticket, gridDim.y)) return;
     WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
-    if (is_in_group) total = detail::collect_splits(reducer, slots, results, groups);
+    constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kItemsPerThread : 1;
+    if (is_in_group) {
+      total = collect<kAtOnce>(reducer, slots, threadIdx.x, groups * results, gridDim.y * results);
+    }
     total = detail::reduce_groups(reducer, total, &shared.totals[0], results, groups);
     partial = detail::convert<Accumulator>(total);
   }

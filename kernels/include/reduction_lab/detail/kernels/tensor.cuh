@@ -1,6 +1,7 @@
 // Choosing the kernel for a tensor's layout.
 #pragma once
 
+#include <reduction_lab/detail/kernels/columns.cuh>
 #include <reduction_lab/detail/kernels/rows.cuh>
 #include <reduction_lab/detail/kernels/strided.cuh>
 #include <reduction_lab/detail/outputs.cuh>
@@ -75,6 +76,14 @@ static cudaError_t reduce_tensor(void* workspace, std::size_t bytes,
       detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>)) {
     return detail::launch_strided<Vectors::within_result>(workspace, *layout, outputs, reducer,
                                                           true, stream);
+  }
+  if constexpr (kFitsColumns<Reducer>) {
+    const ColumnWork work = column_work<Reducer>(*layout);
+    if (reduced.rank == 1 && kept.rank <= 2 && suits_columns(work) &&
+        detail::has_vectors(*layout, kept, reduced, work.width)) {
+      return detail::launch_columns(column_shape(work), workspace, *layout, outputs, reducer,
+                                    stream);
+    }
   }
   if (detail::has_vectors(*layout, kept, reduced,
                           Column<Reducer, Vectors::across_results>::kWidth)) {

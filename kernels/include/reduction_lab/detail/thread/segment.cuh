@@ -28,16 +28,12 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
   return detail::combine_tree<kChains>(reducer, [&](int k) { return chains[k]; });
 }
 
-// What a lane takes at a time. Both kinds of vector give the same bits.
-enum class Step { element, vector, unaligned_vector };
+// What a lane takes at a time. All kinds of vector give the same bits. An unaligned one is loaded
+// element by element, and a realigned one is cut from the two aligned vectors around it.
+enum class Step { element, vector, unaligned_vector, realigned_vector };
 
-// Half-precision loads are narrow, so a reducer with a struct accumulator keeps more in flight.
-template <typename Reducer>
-inline constexpr unsigned kElementsAtOnce =
-    kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? 32 : 16;
-template <Step By, typename Reducer>
-inline constexpr unsigned kStepsAtOnce =
-    By == Step::element ? kElementsAtOnce<Reducer> : kItemsPerThread;
+template <Step By>
+inline constexpr unsigned kStepsAtOnce = By == Step::element ? 16 : kItemsPerThread;
 
 // Lane `lane` of `lanes` takes every `lanes`th step, from global memory. `start` is the element
 // that has `first_index`.
@@ -46,8 +42,11 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
                                              std::size_t first_index, unsigned steps, unsigned lane,
                                              unsigned lanes) {
   using Element = InputOf<Reducer>;
-  using Unit = std::conditional_t<By == Step::vector, Vector, Element>;
-  constexpr unsigned kLoads = kStepsAtOnce<By, Reducer>;
+  constexpr bool kRealign = By == Step::realigned_vector;
+  using Unit = std::conditional_t<By == Step::vector || kRealign, Vector, Element>;
+  constexpr unsigned kLoads = kStepsAtOnce<By>;
+  const unsigned shift = kRealign ? reinterpret_cast<std::uintptr_t>(start) % sizeof(Vector) : 0;
+  start -= shift / sizeof(Element);
   asm("" : "+l"(start));  // or the compiler works the address out again for every load
   auto result = reducer.identity();
 #pragma unroll 1
@@ -70,6 +69,14 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
       } else {
         const auto* vectors = reinterpret_cast<const Elements<Unit>*>(start);
         loaded[k] = detail::load_if(step < steps, vectors + step, PlainLoad{});
+      }
+    }
+    if constexpr (kRealign) {
+      const auto* next = reinterpret_cast<const Elements<Vector>*>(start) + 1;
+#pragma unroll
+      for (unsigned k = 0, step = lane; k < kLoads; ++k, step += lanes) {
+        const Vector high = detail::load_if(step < steps, next + step, PlainLoad{});
+        loaded[k] = detail::realign(loaded[k], high, shift);
       }
     }
     const auto lifted = [&](unsigned k) {
@@ -95,6 +102,43 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
     }
   }
   return result;
+}
+
+// Realigning the first and the last whole vector of a row would read outside it. So those two, and
+// the elements after them, are the row's edges. The steps are the vectors between the edges.
+inline constexpr unsigned kEdgeVectors = 2;
+
+template <Step By, typename Element>
+__host__ __device__ constexpr std::size_t steps_of(std::size_t length) {
+  if (By == Step::element) return length;
+  return length / kVectorLength<Element> - (By == Step::realigned_vector ? kEdgeVectors : 0);
+}
+
+// Takes `steps` steps of a row, from the step `first` on. The first step brings the edges with it.
+template <Step By, typename Reducer>
+__device__ __forceinline__ auto reduce_part(const Reducer& reducer, const InputOf<Reducer>* row,
+                                            std::size_t length, std::size_t first, unsigned steps,
+                                            unsigned lane, unsigned lanes) {
+  using Element = InputOf<Reducer>;
+  constexpr unsigned kLength = By == Step::element ? 1 : kVectorLength<Element>;
+  if constexpr (By != Step::realigned_vector) {
+    return detail::reduce_steps<By>(reducer, row + first * kLength, first * kLength, steps, lane,
+                                    lanes);
+  } else {
+    const unsigned edges = first == 0 && steps > 0 ? kEdgeVectors * kLength + length % kLength : 0;
+    const auto index_of = [&](unsigned edge) {
+      return edge < kLength ? edge : length - edges + edge;
+    };
+    Element element = lane < edges ? PlainLoad{}(row + index_of(lane)) : Element{};
+    const std::size_t index = (first + 1) * kLength;
+    auto result = detail::reduce_steps<By>(reducer, row + index, index, steps, lane, lanes);
+#pragma unroll 1
+    for (unsigned edge = lane; edge < edges; edge += lanes) {
+      if (edge != lane) element = PlainLoad{}(row + index_of(edge));
+      result = reducer.combine(result, reducer.lift(element, index_of(edge)));
+    }
+    return result;
+  }
 }
 
 }  // namespace reduction_lab::detail

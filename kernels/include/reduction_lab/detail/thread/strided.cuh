@@ -8,6 +8,22 @@
 
 namespace reduction_lab::detail {
 
+template <unsigned Bytes>
+using UnitOf = std::conditional_t<
+    Bytes == 16, uint4,
+    std::conditional_t<
+        Bytes == 8, uint2,
+        std::conditional_t<Bytes == 4, unsigned,
+                           std::conditional_t<Bytes == 2, unsigned short, unsigned char>>>>;
+
+// How many neighbouring results a thread can take, if their accumulators may fill `bytes`.
+template <typename Reducer>
+constexpr unsigned width_within(std::size_t bytes) {
+  unsigned results = kVectorLength<InputOf<Reducer>>;
+  while (results > 1 && results * sizeof(AccumulatorOf<Reducer>) > bytes) results /= 2;
+  return results;
+}
+
 // One load takes one element, or neighbours that go to different results, or to the same one.
 enum class Vectors { none, across_results, within_result };
 
@@ -16,23 +32,13 @@ struct Column {
   using Element = InputOf<Reducer>;
   using Accumulator = AccumulatorOf<Reducer>;
 
-  // The accumulators of a thread must fit its registers.
-  static constexpr unsigned width() {
-    unsigned results = Along == Vectors::across_results ? kVectorLength<Element> : 1;
-    while (results * sizeof(Accumulator) > kMaxAccumulatorBytes) results /= 2;
-    return results;
-  }
-  static constexpr unsigned kWidth = width();
+  static constexpr unsigned kWidth =
+      Along == Vectors::across_results ? width_within<Reducer>(kMaxAccumulatorBytes) : 1;
   static constexpr unsigned kLength =
       Along == Vectors::within_result ? kVectorLength<Element> : kWidth;
   static constexpr unsigned kBytes = kLength * sizeof(Element);
   static constexpr unsigned kLoads = kBytes < 8 ? 2 * kItemsPerThread : kItemsPerThread;
-  using Unit = std::conditional_t<
-      kBytes == 16, uint4,
-      std::conditional_t<
-          kBytes == 8, uint2,
-          std::conditional_t<kBytes == 4, unsigned,
-                             std::conditional_t<kBytes == 2, unsigned short, unsigned char>>>>;
+  using Unit = UnitOf<kBytes>;
   struct Unpacked {
     Element at[kLength];
   };

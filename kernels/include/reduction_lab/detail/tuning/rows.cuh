@@ -20,13 +20,32 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
+// How a row is read if it is no whole number of vectors. Single halves are too narrow to keep a
+// struct accumulator busy.
+template <typename Reducer>
+inline constexpr Step kRaggedStep =
+    kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? Step::realigned_vector
+                                                             : Step::element;
+
+// Realigning takes many instructions, so few lanes with many vectors each do best.
+constexpr RowShape realigned_row_shape(std::size_t vectors) {
+  constexpr unsigned kEach = 3 * kItemsPerThread;
+  unsigned lanes = vectors < 16 ? 1 : 4;
+  while (lanes * kEach < vectors && lanes < 2 * kWarp) lanes *= 2;
+  if (divide_up(vectors, std::size_t{lanes} * kEach) > lanes) lanes = kChunkLanes;
+  const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * kEach);
+  return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
+}
+
 template <typename Reducer>
 constexpr RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
   const bool by_vectors = length % kLength == 0;
+  if (!by_vectors && kRaggedStep<Reducer> == Step::realigned_vector) {
+    return realigned_row_shape(length / kLength);
+  }
   const std::size_t steps = by_vectors ? length / kLength : length;
-  const std::size_t at_once =
-      by_vectors ? kStepsAtOnce<Step::vector, Reducer> : kStepsAtOnce<Step::element, Reducer>;
+  const std::size_t at_once = by_vectors ? kStepsAtOnce<Step::vector> : kStepsAtOnce<Step::element>;
   // A struct takes more registers, so a block of 1024 threads would have its SM to itself. It also
   // takes longer to combine, so a lane needs more elements to pay for that.
   constexpr bool kCostly = kIsCostlyToCombine<Reducer>;

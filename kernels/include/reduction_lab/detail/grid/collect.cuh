@@ -1,0 +1,30 @@
+// Combining the partial results that the blocks of one tile have sent. See ticket.cuh.
+#pragma once
+
+#include <reduction_lab/detail/grid/ticket.cuh>
+
+namespace reduction_lab::detail {
+
+// Combines the members first, first + stride, and so on, that are below `end`. It looks at `AtOnce`
+// of them before it waits for any.
+template <unsigned AtOnce, typename Reducer>
+__device__ __forceinline__ auto collect(const Reducer& reducer, Slot* slots, unsigned first,
+                                        unsigned stride, unsigned end) {
+  using WideAccumulator = WideOf<Reducer>;
+  WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+#pragma unroll 1
+  for (; first < end; first += AtOnce * stride) {
+    Seen<WideAccumulator> seen[AtOnce] = {};
+#pragma unroll
+    for (unsigned k = 0, member = first; k < AtOnce; ++k, member += stride) {
+      if (member < end) seen[k] = look<WideAccumulator>(slots, member);
+    }
+#pragma unroll
+    for (unsigned k = 0, member = first; k < AtOnce; ++k, member += stride) {
+      if (member < end) total = reducer.combine(total, detail::receive(slots, member, seen[k]));
+    }
+  }
+  return total;
+}
+
+}  // namespace reduction_lab::detail

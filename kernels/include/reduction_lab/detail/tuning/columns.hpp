@@ -1,0 +1,69 @@
+// How the columns of matrices are divided among threads and blocks. The rules are the same on any
+// card.
+#pragma once
+
+#include <reduction_lab/detail/tuning/strided.hpp>
+
+namespace reduction_lab::detail {
+
+inline constexpr unsigned kMinColumnRows = 16;
+inline constexpr unsigned kMinSplitRows = 256;
+inline constexpr unsigned kMaxColumnThreads = 512;
+inline constexpr unsigned kColumnGridThreads = 640 * kLargeCardSms;  // enough to keep memory busy
+inline constexpr unsigned kMaxMatrices = 65535;  // the limit of a grid's third dimension
+
+struct ColumnWork {
+  std::uint64_t matrices;
+  std::uint64_t rows;
+  std::uint64_t columns;
+  unsigned width;  // the columns of one thread
+  unsigned words;  // of a partial result
+  bool is_costly;  // to combine
+};
+
+// All but `splits` are powers of two. A tile has 32 columns or more, and no more than its threads.
+struct ColumnShape {
+  unsigned across;  // the threads side by side in a row, which are at most a warp
+  unsigned lanes;   // the threads of a block that share a column
+  unsigned splits;  // the blocks that share a column
+};
+
+constexpr bool suits_columns(const ColumnWork& work) {
+  return work.rows >= kMinColumnRows && work.rows <= INT32_MAX && work.columns >= kWarp &&
+         work.columns <= INT32_MAX && work.matrices <= kMaxMatrices;
+}
+
+// Joining blocks takes over a microsecond, so only few and tall tiles are split.
+constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles, unsigned results) {
+  const unsigned few_tiles = work.is_costly ? kLargeCardSms * 3 / 4 : kLargeCardSms / 2;
+  if (tiles > few_tiles || work.rows <= 4 * kMinSplitRows) return 1;
+  // With one block on each SM, the division would leave too many SMs idle for some counts of tiles.
+  const unsigned blocks = tiles <= kLargeCardSms / 5 ? kLargeCardSms : 2 * kLargeCardSms;
+  const std::uint64_t in_workspace = (kMaxBlocks / tiles - 1) / (results * work.words);
+  const std::uint64_t splits = std::min({blocks / tiles, work.rows / kMinSplitRows, in_workspace});
+  return static_cast<unsigned>(std::max<std::uint64_t>(splits, 1));
+}
+
+constexpr ColumnShape column_shape(const ColumnWork& work) {
+  const auto tiles = [&](unsigned across) {
+    return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
+  };
+  unsigned across = std::max(kWarp / work.width, 8U);
+  const unsigned splits = column_splits(work, tiles(across), across * work.width);
+
+  // More lanes fill the card, but a lane needs enough rows to pay for combining it.
+  const std::uint64_t threads =
+      std::min<std::uint64_t>(kColumnGridThreads / (tiles(across) * splits), kMaxColumnThreads);
+  const unsigned lane_rows = work.is_costly ? 16 : 8;
+  unsigned lanes = std::max(work.width, 2U);
+  while (2 * lanes * across <= threads && 2 * lanes * lane_rows * splits <= work.rows) lanes *= 2;
+
+  // A small block is widened, unless that would leave SMs idle or mostly add padding.
+  while (splits == 1 && across < kWarp && 2 * across * std::max(lanes, 2 * work.width) <= 256 &&
+         tiles(2 * across) >= kLargeCardSms && 16 * tiles(2 * across) <= 9 * tiles(across)) {
+    across *= 2;
+  }
+  return {across, lanes, splits};
+}
+
+}  // namespace reduction_lab::detail
