@@ -1,5 +1,6 @@
 """Checking a call, and working out the shape and the type of its result."""
 
+import functools
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -52,6 +53,24 @@ def result_shape(shape: Sequence[int], axes: Sequence[int], keepdims: bool) -> l
     if keepdims:
         return [1 if axis in axes else size for axis, size in enumerate(shape)]
     return [size for axis, size in enumerate(shape) if axis not in axes]
+
+
+def axes_and_shape(
+    operation: str, shape: Sequence[int], axis: Any, keepdims: bool
+) -> tuple[list[int], list[int]]:
+    """Remembers its answers, which saves the host a microsecond or two of each call."""
+    # Python takes True and 1.0 for the key 1, but they are not axes.
+    if axis is None or type(axis) is int or (type(axis) is tuple and {*map(type, axis)} == {int}):
+        return _remembered(operation, shape, axis, bool(keepdims))
+    return _remembered.__wrapped__(operation, shape, axis, keepdims)
+
+
+@functools.lru_cache(maxsize=1024)
+def _remembered(
+    operation: str, shape: Sequence[int], axis: Any, keepdims: bool
+) -> tuple[list[int], list[int]]:
+    axes = axes_of(operation, shape, axis)
+    return axes, result_shape(shape, axes, keepdims)
 
 
 def result_type(operation: str, given: str) -> str:

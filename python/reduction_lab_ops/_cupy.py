@@ -12,7 +12,7 @@ NO_SYNCHRONISATION = -1  # in DLPack's protocol
 def reduce(
     operation: str, x: Any, axis: Any, keepdims: bool, dtype: Any = None, correction: float = 0
 ) -> Any:
-    axes = _arguments.axes_of(operation, x.shape, axis)
+    axes, shape = _arguments.axes_and_shape(operation, x.shape, axis, keepdims)
     given = x.dtype.name
     widened = dtype is not None and _arguments.is_widening(given, cupy.dtype(dtype).name)
     with x.device as device:
@@ -22,7 +22,6 @@ def reduce(
         result_type = "float32" if widened else _arguments.result_type(operation, given)
         if (operation, given) == ("sum", "uint8"):
             result_type = "uint64"
-        shape = _arguments.result_shape(x.shape, axes, keepdims)
         if operation == "exact_sum":
             x = cupy.ascontiguousarray(x)
         output = cupy.empty(shape, result_type)

@@ -19,7 +19,12 @@ NAMES = {dtype: name for name, dtype in DTYPES.items()}
 def reduce(
     operation: str, x: Tensor, axis: Any, keepdims: bool, dtype: Any = None, correction: float = 0
 ) -> Any:
-    axes = _arguments.axes_of(operation, x.shape, axis)
+    is_eager = not _needs_an_operator(x)
+    if is_eager:
+        axes, shape = _arguments.axes_and_shape(operation, x.shape, axis, keepdims)
+    else:  # the sizes may be symbols, which cannot be remembered
+        axes = _arguments.axes_of(operation, x.shape, axis)
+        shape = _arguments.result_shape(x.shape, axes, keepdims)
     given = NAMES.get(x.dtype) or str(x.dtype)
     if dtype is None:
         dtype = DTYPES[_arguments.result_type(operation, given)]
@@ -28,8 +33,7 @@ def reduce(
     elif not _arguments.is_widening(given, NAMES.get(dtype, "")):
         return reduce(operation, x.to(dtype), axis, keepdims).to(dtype)
     _require_gpu(operation, x)
-    shape = _arguments.result_shape(x.shape, axes, keepdims)
-    if not _needs_an_operator(x):
+    if is_eager:
         return _launch(operation, x, axes, shape, dtype, correction, is_operator=False)
     if operation not in ("var", "var_mean"):
         return reduce_operator(x, operation, axes, dtype).view(shape)
@@ -64,7 +68,7 @@ def _launch(
         x = x.contiguous()
     converts = dtype != x.dtype
     output = x.new_empty(shape, dtype=dtype) if converts else x.new_empty(shape)
-    mean = x.new_empty(shape) if operation == "var_mean" else None
+    mean = torch.empty_like(output) if operation == "var_mean" else None
     device = x.get_device()
     stream = torch._C._cuda_getCurrentRawStream(device)  # the public call takes microseconds
 
