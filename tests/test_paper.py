@@ -54,6 +54,17 @@ def test_the_main_text_has_at_most_12_pages(data, workspace):
     assert page <= 12
 
 
+def test_the_library_page_names_its_studies_whose_kernels_have_changed(data, workspace):
+    first, second = (data["gpus"][gpu] for gpu in data["featured"])
+    first["edited"], second["edited"] = dict.fromkeys(["ladder", "rows", "axes"], ("a.cu",)), {}
+    (workspace / "data.json").write_text(json.dumps(data))
+    markdown.write_parts(workspace / "data.json", workspace / "parts.json")
+    [note] = re.findall(
+        r"On the ([^,]*), some .*? since: (.*?)\.", (workspace / "parts.json").read_text()
+    )
+    assert note == (first["name"], "`rows`, `axes`")
+
+
 def test_a_changed_verdict_flags_its_sentences(data, workspace):
     cards = data["studies"]["reduce0_vs_reduce1"]["claims"]["modulo-costs"]["on"]
     gpu = next(iter(cards))

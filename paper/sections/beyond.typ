@@ -61,7 +61,8 @@ In CUB 3.5.0 it gives wrong sums once a thread has about 512 elements #cite-as("
   #fails("axes-never-far-behind")[On our worst shape, we have only #e("axes-never-far-behind") times the speed of the faster PyTorch, where our target was 0.97.]
 
   On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
-  #for (gpu, on) in far [On the #short-name(gpu) the ratio is #on.text, which misses that target. ]We have not profiled these calls, so we do not know the causes of the misses.
+  #for (gpu, on) in far [On the #short-name(gpu) the ratio is #on.text, which misses that target. ]
+  #if "axes" in gpus.at(first).edited [We have edited these kernels since, and have not yet repeated the study.]
 
   #plot("axes", "over_compiled", fails("axes-never-far-behind")[The library is much faster on some shapes, about as fast on many, and slower on a few.])
 ]

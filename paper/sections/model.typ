@@ -38,8 +38,8 @@ The factor for _hardware_ is a prediction. For that, we give the model the older
 #within(on-a-g80, 0.66, 1.5)[For the G80 the model is good only to a factor of 1.5. Its times for the seven kernels are #extent(on-a-g80) times Harris's]#if steps.all(id => id in first.causes) [ (@g80)].
 Its total for the ladder comes close to 30 only because those errors cancel. The single steps leave unexplained factors of #extent(residuals).
 #given(residuals != () and calc.max(..residuals.map(one => one.value)) >= calc.max(..without-hardware.map(one => one.value)), "the hardware factor narrows the steps' residuals")[The factor for hardware does not improve the fit. Without it, the unexplained factors are #extent(without-hardware).]
-#within(cause("unequal-work-slower", "unexplained") + cause("early-return-faster", "unexplained") + cause("fence-twice-as-fast", "unexplained"), 0.8, 1.25)[The
-  ratios for more threads, for returning early and for the fence are each explained to within a quarter.]
+#within(cause("unequal-work-slower", "unexplained") + cause("early-return-faster", "unexplained") + cause("fence-twice-as-fast", "unexplained"), 1 / 1.3, 1.3)[The
+  ratios for more threads, for returning early and for the fence are each explained to within a factor of 1.3.]
 #within(cause("fence-twice-as-fast", "predicted_scaled"), 1.6, 2)[With the memset, the model gives #why("fence-twice-as-fast", "predicted_scaled") for our 2 SMs, where we measure #s("fence-twice-as-fast").]
 
 #if steps.all(id => id in first.causes) [

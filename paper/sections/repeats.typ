@@ -8,6 +8,10 @@
 #let verdicts-of(claim) = data.featured.map(verdict-on.with(claim)).dedup()
 #let differing = on-all.filter(((_, claim)) => verdicts-of(claim).len() > 1)
 #let opposed = differing.filter(((_, claim)) => DECIDED.all(word => word in verdicts-of(claim)))
+#let regraded = sourced.filter(claim => {
+  let words = data.featured.map(gpu => claim.reproduction.at(gpu, default: none))
+  claim.timed and none not in words and words.dedup().len() > 1
+})
 
 #let row(study) = {
   let own = study.lesson.headline
@@ -35,10 +39,8 @@
 ] else [
   We also measured #the-cards(others). @cards describes the GPUs, and @headlines sets their main ratios side by side.
   #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
-    #let measured = studies.values().filter(study => gpu in study.cards).len()
-    #let edited = gpus.at(gpu).edited.len()
-    The #short-name(gpu) has run #measured of our #studies.len() studies, and we have since edited the kernels of #if edited == measured [all] else [#edited] of those.
-    So a result that differs on that GPU may be due to the code, and not to the hardware.
+    #let edited = gpus.at(gpu).edited.keys()
+    We have edited the kernels of #if edited.len() == 1 [the study #emph(studies.at(edited.first()).title)] else [#edited.len() studies] since the #short-name(gpu)’s run, so a difference there may be due to the code.
   ]
 
   Here we count our own claims as well as the sources', and take their verdicts on the whole GPU. Of those #judged.len() claims, #on-all.len() were measured on every GPU.
@@ -50,6 +52,14 @@
       let study = studies.values().find(study => id in study.claims)
       let on(gpu) = [#as-verb(verdict-on(claim, gpu)) on the #short-name(gpu)]
       [_#study.title._ “#claim.says” This #data.featured.map(on).join(", ", last: " and ").]
+    }))
+  ]
+
+  #if regraded == () [Every published ratio gets the same grade on every GPU.] else [
+    The grade differs between the GPUs for #regraded.len() of the #graded() published ratios:
+    #list(..regraded.map(claim => {
+      let on(gpu) = [#emph(claim.reproduction.at(gpu)) on the #short-name(gpu)]
+      [#claim.label: #data.featured.map(on).join(", ", last: " and ").]
     }))
   ]
 ]
