@@ -53,6 +53,7 @@ TEST_F(EveryTensor, GivesARowTheSameBitsInAnyBatch) {
   EXPECT_NO_THROW((check_batch_invariance<Sum, Bf16, float>()));
   EXPECT_NO_THROW((check_batch_invariance<VarMean, float, float>()));
   EXPECT_NO_THROW((check_batch_invariance<LogSumExp, Bf16, float>()));
+  EXPECT_NO_THROW((check_batch_invariance<SumOfCubes, float, float>()));
 }
 
 TEST_F(Large, HasMoreElementsThanThirtyTwoBitsCount) {

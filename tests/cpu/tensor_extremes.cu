@@ -12,6 +12,7 @@ int main() try {
   check_operation<ArgMin<Nan::skip>, float, std::int64_t>(false);
   check_operation<ArgMax<Nan::propagate>, __nv_bfloat16, std::int64_t>(false);
   check_operation<Checksum, float, std::int64_t>(false);
+  check_batch_invariance<SumOfCubes, float, float>();
   check_other_layouts();
   check_bad_arguments();
   std::printf("%ld\n", results_checked);

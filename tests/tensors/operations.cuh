@@ -189,4 +189,36 @@ struct Checksum {
   }
 };
 
+// A user's reducer with the optional members. It lifts pairs, and joins a warp in its own order.
+struct SumOfCubes {
+  using Input = float;
+  struct Accumulator {
+    float sum;
+  };
+  using Output = float;
+
+  __device__ Accumulator identity() const { return {0}; }
+  __device__ Accumulator lift(float value, std::size_t) const { return {value * value * value}; }
+  template <int N>
+  __device__ Accumulator lift_vector(const float (&values)[N], std::size_t, std::size_t) const {
+    static_assert(N % 2 == 0);
+    Accumulator all = identity();
+    for (int i = 0; i < N; i += 2) all.sum += lift(values[i], 0).sum + lift(values[i + 1], 0).sum;
+    return all;
+  }
+  __device__ Accumulator combine(Accumulator a, Accumulator b) const { return {a.sum + b.sum}; }
+  __device__ Accumulator warp_reduce(Accumulator own) const {
+    float sum = 0;
+    for (int lane = 0; lane < 32; ++lane) sum += __shfl_sync(~0U, own.sum, lane);
+    return {sum};
+  }
+  __device__ Output finalize(Accumulator all, std::size_t) const { return all.sum; }
+
+  template <typename View>
+  static cudaError_t call(void* space, std::size_t bytes, const View& input, Output* output,
+                          Output*, const reduction_lab::Axes& axes) {
+    return DeviceTensorReduce::Reduce(space, bytes, input, output, axes, SumOfCubes{});
+  }
+};
+
 }  // namespace tensors

@@ -5,8 +5,8 @@
 
 namespace reduction_lab::detail {
 
-// Combines the members first, first + stride, and so on, that are below `end`. It looks at `AtOnce`
-// of them before it waits for any.
+// Combines the values that were sent to the places first, first + stride, and so on, below `end`.
+// It looks at `AtOnce` of them before it waits for any.
 template <unsigned AtOnce, typename Reducer>
 __device__ __forceinline__ auto collect(const Reducer& reducer, Slot* slots, unsigned first,
                                         unsigned stride, unsigned end) {
@@ -16,12 +16,12 @@ __device__ __forceinline__ auto collect(const Reducer& reducer, Slot* slots, uns
   for (; first < end; first += AtOnce * stride) {
     Seen<WideAccumulator> seen[AtOnce] = {};
 #pragma unroll
-    for (unsigned k = 0, member = first; k < AtOnce; ++k, member += stride) {
-      if (member < end) seen[k] = look<WideAccumulator>(slots, member);
+    for (unsigned k = 0, place = first; k < AtOnce; ++k, place += stride) {
+      if (place < end) seen[k] = look<WideAccumulator>(slots, place);
     }
 #pragma unroll
-    for (unsigned k = 0, member = first; k < AtOnce; ++k, member += stride) {
-      if (member < end) total = reducer.combine(total, detail::receive(slots, member, seen[k]));
+    for (unsigned k = 0, place = first; k < AtOnce; ++k, place += stride) {
+      if (place < end) total = reducer.combine(total, detail::receive(slots, place, seen[k]));
     }
   }
   return total;

@@ -71,28 +71,30 @@ static __global__ void __launch_bounds__(kMaxColumnThreads, 2)
   }
   __syncthreads();
 
-  // From here on, each result has a group of neighbouring threads.
+  // From here on, each result has a group of neighbouring threads. A tile has at least 32 results,
+  // so a group has no more threads than the block has warps.
   const unsigned group = lanes / Own::kWidth;
   const unsigned result = threadIdx.x >> (__ffs(group) - 1);
-  const unsigned member = threadIdx.x & (group - 1);
-  Accumulator partial = of_warps[member * padded(results) + result];
+  const unsigned rank = threadIdx.x & (group - 1);
+  Accumulator partial = of_warps[rank * padded(results) + result];
 #pragma unroll 1
-  for (unsigned warp = member + group; warp < blockDim.x / kWarp; warp += group) {
+  for (unsigned warp = rank + group; warp < blockDim.x / kWarp; warp += group) {
     partial = reducer.combine(partial, of_warps[warp * padded(results) + result]);
   }
   partial = detail::reduce_lanes(reducer, partial, group);
   if (__builtin_expect(splits > 1, false)) {
     const unsigned first = result * splits;
-    if (member == 0) {
+    if (rank == 0) {
       detail::send(slots, first + blockIdx.y, detail::convert<WideAccumulator>(partial));
     }
     if (!is_last(counter, ticket, splits)) return;
     constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kBatch : 1;
-    const auto total = collect<kAtOnce>(reducer, slots, first + member, group, first + splits);
+    const auto total =
+        detail::collect<kAtOnce>(reducer, slots, first + rank, group, first + splits);
     partial = detail::convert<Accumulator>(detail::reduce_lanes(reducer, total, group));
   }
   const unsigned column = first_column + result;
-  if (member == 0 && column < work.columns) {
+  if (rank == 0 && column < work.columns) {
     work.outputs.store(blockIdx.z * work.matrix_output_stride + column * work.column_output_stride,
                        reducer.finalize(partial, work.rows));
   }

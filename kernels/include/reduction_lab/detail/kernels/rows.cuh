@@ -139,7 +139,8 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
         detail::reduce_part<By>(reducer, rows.start(row), rows.length, 0, steps, lane, lanes);
     if (lanes > kWarp) {
       partial = detail::block_reduce(reducer, partial);
-    } else if (kHasWarpReduce<Reducer> && kIsCostlyToCombine<Reducer> && lanes == kWarp) {
+    } else if (kRanksVectors<Reducer> && lanes == kWarp) {
+      // This order differs from that of reduce_narrow_rows, so it is only for exact results.
       partial = detail::warp_reduce(reducer, partial);
     } else {
       partial = detail::reduce_lanes(reducer, partial, lanes);

@@ -125,7 +125,8 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
     WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
     constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kItemsPerThread : 1;
     if (is_in_group) {
-      total = collect<kAtOnce>(reducer, slots, threadIdx.x, groups * results, gridDim.y * results);
+      total = detail::collect<kAtOnce>(reducer, slots, threadIdx.x, groups * results,
+                                       gridDim.y * results);
     }
     total = detail::reduce_groups(reducer, total, &shared.totals[0], results, groups);
     partial = detail::convert<Accumulator>(total);

@@ -19,7 +19,8 @@ class NeighbouringColumns {
   static constexpr unsigned kWidth = width_within<Reducer>(kColumnAccumulatorBytes);
   static constexpr unsigned kBytes = kWidth * sizeof(Element);
   static constexpr unsigned kLoads = std::min(kColumnLoadBytes / kBytes, kMaxColumnLoads<Reducer>);
-  static constexpr unsigned kPart = kLoads / 4;  // the loads lifted together at a column's end
+  // A last, incomplete batch of loads is lifted this many at a time, and then one by one.
+  static constexpr unsigned kPart = kLoads / 4;
 
   AccumulatorOf<Reducer> results[kWidth];
 
@@ -42,6 +43,8 @@ class NeighbouringColumns {
       }
     };
     const auto is_before_end = [&](unsigned k) { return k * lanes < end - row; };
+    // A struct is combined once for a whole batch. A number is cheap enough to combine under a
+    // predicate, so one loop serves its incomplete batch too.
     if constexpr (kIsCostlyToCombine<Reducer>) {
 #pragma unroll 1
       for (; row + (kLoads - 1) * lanes < end; row += kLoads * lanes) {
@@ -89,7 +92,11 @@ class NeighbouringColumns {
       Element values[Count];
 #pragma unroll
       for (unsigned k = 0; k < Count; ++k) values[k] = element(loaded[k], i);
-      results[i] = reducer.combine(results[i], detail::lift_all(reducer, values, row, lanes));
+      if constexpr (Count == 1) {
+        results[i] = reducer.combine(results[i], reducer.lift(values[0], row));
+      } else {
+        results[i] = reducer.combine(results[i], detail::lift_all(reducer, values, row, lanes));
+      }
     }
   }
 

@@ -28,8 +28,8 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
   return detail::combine_tree<kChains>(reducer, [&](int k) { return chains[k]; });
 }
 
-// What a lane takes at a time. All kinds of vector give the same bits. An unaligned one is loaded
-// element by element, and a realigned one is cut from the two aligned vectors around it.
+// What a lane takes at a time. An unaligned vector is loaded element by element, and gives the same
+// bits as an aligned one. A realigned vector is cut from the two aligned vectors around it.
 enum class Step { element, vector, unaligned_vector, realigned_vector };
 
 template <Step By>
@@ -114,7 +114,7 @@ __host__ __device__ constexpr std::size_t steps_of(std::size_t length) {
   return length / kVectorLength<Element> - (By == Step::realigned_vector ? kEdgeVectors : 0);
 }
 
-// Takes `steps` steps of a row, from the step `first` on. The first step brings the edges with it.
+// Takes `steps` steps of a row, from the step `first` on. The first part also takes the edges.
 template <Step By, typename Reducer>
 __device__ __forceinline__ auto reduce_part(const Reducer& reducer, const InputOf<Reducer>* row,
                                             std::size_t length, std::size_t first, unsigned steps,

@@ -37,7 +37,7 @@ constexpr bool suits_columns(const ColumnWork& work) {
 constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles, unsigned results) {
   const unsigned few_tiles = work.is_costly ? kLargeCardSms * 3 / 4 : kLargeCardSms / 2;
   if (tiles > few_tiles || work.rows <= 4 * kMinSplitRows) return 1;
-  // With one block on each SM, the division would leave too many SMs idle for some counts of tiles.
+  // blocks / tiles rounds down. With many tiles, aiming for two blocks on an SM leaves fewer idle.
   const unsigned blocks = tiles <= kLargeCardSms / 5 ? kLargeCardSms : 2 * kLargeCardSms;
   const std::uint64_t in_workspace = (kMaxBlocks / tiles - 1) / (results * work.words);
   const std::uint64_t splits = std::min({blocks / tiles, work.rows / kMinSplitRows, in_workspace});
@@ -58,7 +58,8 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
   unsigned lanes = std::max(work.width, 2U);
   while (2 * lanes * across <= threads && 2 * lanes * lane_rows * splits <= work.rows) lanes *= 2;
 
-  // A small block is widened, unless that would leave SMs idle or mostly add padding.
+  // A small block is widened to at most 256 threads. Each doubling must leave a tile for every SM,
+  // and may add at most an eighth in padding.
   while (splits == 1 && across < kWarp && 2 * across * std::max(lanes, 2 * work.width) <= 256 &&
          tiles(2 * across) >= kLargeCardSms && 16 * tiles(2 * across) <= 9 * tiles(across)) {
     across *= 2;

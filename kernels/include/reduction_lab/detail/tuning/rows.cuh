@@ -20,8 +20,8 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
-// How a row is read if it is no whole number of vectors. Single halves are too narrow to keep a
-// struct accumulator busy.
+// How a row is read if it is no whole number of vectors. With loads of two bytes, a reducer with a
+// struct accumulator would have too few bytes in flight.
 template <typename Reducer>
 inline constexpr Step kRaggedStep =
     kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? Step::realigned_vector
@@ -32,6 +32,7 @@ constexpr RowShape realigned_row_shape(std::size_t vectors) {
   constexpr unsigned kEach = 3 * kItemsPerThread;
   unsigned lanes = vectors < 16 ? 1 : 4;
   while (lanes * kEach < vectors && lanes < 2 * kWarp) lanes *= 2;
+  // Each thread of the block that combines the chunks takes at most one of them.
   if (divide_up(vectors, std::size_t{lanes} * kEach) > lanes) lanes = kChunkLanes;
   const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * kEach);
   return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
