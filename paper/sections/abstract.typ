@@ -15,6 +15,7 @@
     timed region of one of NVIDIA's samples.]]
   #if "frontier" in studies [#holds("tuned-beats-cub", check: 0)[We also present a reduction that needs one launch and no fence. For float sums from 4 KiB to 4 GiB, it is on average
     #e("tuned-beats-cub") times as fast as the default of CUB, NVIDIA's own library.] It is #n("frontier", "over-fastest-mode") times as fast as CUB's fastest mode.
-    Most of the lead is the few microseconds that a second launch costs.]
+    Most of the lead is the cost of a second launch.]
+  We revised some tests after seeing their results, and report each verdict before and after.
   One command rebuilds this paper from the stored measurements, or runs the studies on another GPU.
 ]

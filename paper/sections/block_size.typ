@@ -13,13 +13,12 @@ After seeing results, we changed two of our tests to follow the answer's words m
 
 #part[What we measured] #holds("smaller-blocks-faster")[Blocks of 128 threads are #e("smaller-blocks-faster") times as fast as blocks of 1024] (@block_size-blocks).
 #below(effect("active-threads-are-the-cause"), 1.1)[With the mask, they are only #e("active-threads-are-the-cause") times as fast.]
-The number of working threads may still explain a few percent. #for (gpu, found) in outcomes("active-threads-are-the-cause").pairs().filter(((gpu, _)) => gpu in gpus) [
-  On the #short-name(gpu), the claim that some gain remains with the mask #as-verb(found.verdict).
-]
+The number of working threads may still explain a few percent.
 #holds("grid-stride-flattens")[The answer also recommends that each thread first adds many elements in a loop. With blocks of 256 threads, that makes the kernel #own("strided-gain") times as fast, and the block size then hardly matters.]
 
 #plot("block_size", "blocks", holds("smaller-blocks-faster", above(number("block_size", "floor-share-32"), 0.8)[Yes, but mainly for the two kernels with a modulo, one of which keeps its tree in shared memory.
   The smallest blocks are slow again, and take about as long as an empty kernel with as many blocks.]))
 
-#part[Why] Most of the gain comes from the modulo, and not from the number of working threads. A larger block has more steps. In each of them every warp computes the modulo, whether or not it has an addition to make.
+#part[Why] Most of the gain comes from the modulo, and not from the number of working threads. The time does follow the number of working threads, but that number and the modulo's cost both depend on the number of steps.
+A larger block has more steps. In each of them every warp computes the modulo, whether or not it has an addition to make.
 #fails("sweep-is-memory-bound")[With 1024 threads, removing it makes the kernel #e("sweep-is-memory-bound") times as fast, which could not happen if memory were the limit.]

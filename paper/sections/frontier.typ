@@ -12,8 +12,8 @@ float sums, as a geometric mean over sizes from 4 KiB to 4 GiB, and we hoped for
 Our library does it within the first launch, and without a fence.
 
 Each block increments a counter _as it starts_, and not when it ends. The block that gets the last count therefore knows that all the others have started, so it can safely wait for their sums.
-Each sum is stored together with a check word, which tells the waiting block that the sum has arrived. The sums are added in a fixed order, so the result has the same bits on every run. #see("finish") argues that this is correct.
-A small input runs as one _cluster_ of blocks instead, which pass their sums through shared memory. That path assumes that a block may exit before its store has arrived, which we could not confirm in NVIDIA's documents.
+Each sum is stored together with a check word, which is computed from the sum. The waiting block reads the pair until the two agree, so it needs no fence to know that the sum has arrived. The sums are added in a fixed order, so the result has the same bits on every run. #see("finish") argues that this is correct.
+A small input runs as one _cluster_ of blocks instead, which pass their sums through shared memory. A block there may exit while its sum is still on the way to another block. That has passed all our tests, but we found no promise of it in NVIDIA's documents.
 
 #part[Our test] We time CUB with its temporary storage allocated beforehand. We also time the fastest kernel that we could write that only reads the input. We call that the _read floor_, since no reduction can be much faster.
 
@@ -29,6 +29,6 @@ The lead depends on what is compared. The newest CUB, version #gpus.at(first).se
 #plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Our library leads most at middle sizes, where CUB takes two launches. At large sizes, the memory's bandwidth limits every kernel alike.])
 
 #part[Why] We took our ideas away one at a time, at sizes from 1 to 16 MiB. #above(found("cost-of-two-launches"), 1.2)[With a second launch, our own kernel takes #own("cost-of-two-launches") times as long. So the single launch is most of the lead.]
-With the fence of NVIDIA's sample, it takes #own("cost-of-fence") times as long. Incrementing the counter early matters least: with the increment at the end, it takes #own("cost-of-late-ticket") times as long.
+With one launch and the fence of NVIDIA's sample, our kernel takes #own("cost-of-fence") times as long. Incrementing the counter early matters least: with the increment at the end, it takes #own("cost-of-late-ticket") times as long.
 On smaller inputs the cluster matters too. Without it, the kernel takes up to #own("cost-of-no-cluster") times as long.
 #if "exact_sum" in studies [The library has other reductions too, among them a sum that is rounded only once. #see("beyond") gives their speed.]

@@ -27,8 +27,9 @@ partition with as many SMs as theirs had, which we make with CUDA's green contex
 #part[Verdicts and grades] We restate each claim as a threshold on a ratio or a count. A gain must be at least 3%, and "the same" means within 10%. A claim _holds_ if its whole
 interval is past the threshold, and is _contradicted_ if the whole interval falls short. Otherwise it is _inconclusive_.
 
-A claim can hold with a far smaller gain than was published. So we also grade each published number, at the source's scale. It is _reproduced_ if our number is within 10% of it.
-If one kernel won by at least 3% in the source, it must also win by 3% here. If it does, but our number is more than 10% off, the grade is _same direction_. Any other number is _not reproduced_.
+A claim can hold with a far smaller gain than was published. So we also grade each published number, at the source's scale. A kernel _wins_ if it is at least 3% faster.
+The grade is _reproduced_ if our number is within 10% of the source's, and the source's winner, if it had one, wins here too.
+The grade is _same direction_ if that kernel wins, but our number is more than 10% off. Anything else is _not reproduced_.
 A grade uses only our estimate, and ignores its interval.
 
 #part[What we changed after seeing results] Our first runs used only the whole GPU. We added the source's scale, and chose to grade at that scale, after we had seen them.

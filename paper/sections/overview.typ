@@ -25,7 +25,7 @@
   Revising our tests changed verdicts in both directions: #gained.len() claims came to hold, and #lost.len() no longer hold.
 
   The sizes of the gains are another matter. @reproduction sets each published ratio beside ours. Only #graded("reproduced") of the #graded() published ratios of times are reproduced.
-  #if undecided != () [We grade #missed.len() as not reproduced, but for #if undecided == missed [all] else [#undecided.len()] of those our interval is too wide for a verdict.]
+  #if undecided != () [Another #graded("same direction") have the same direction, and #missed.len() are not reproduced. For #if undecided == missed [all] else [#undecided.len()] of that last group, our measurement is too noisy to confirm or contradict the source.]
   #if graded(timed: false) > 0 [The sources also give #graded(timed: false) counts of instructions, lanes and memory requests. Those depend far less on the GPU, and #graded("reproduced", timed: false) of them are reproduced.]
   These totals are only a summary, since several ratios come from one source and are not independent. They include the comparisons whose faults we point out below.
   The next sections take the sources in turn, and look for the cause of each result.

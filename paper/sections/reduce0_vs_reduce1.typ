@@ -25,4 +25,4 @@ Packed threads queue at the same banks of shared memory, so we also time a packe
 #holds("fewer-productive-warps")[Packing does leave fewer warps with an addition to make. Over a block's whole tree, it cuts the additions that warps have to make from
   #counted("reduce0_mask", "warp steps, counted") to #counted("reduce1", "warp steps, counted").] #fails("skipping-saves-instructions")[But that saves no instructions in `reduce1`.] Its branch is so short that the compiler predicates it, so an idle warp issues the addition anyway.
 The padded kernel does get a real branch, but it spends extra instructions on its padded indices.
-#holds("branching-saves-instructions")[When we force a real branch in both the scattered and the packed kernel, the explanation becomes right, and packing makes the kernel #own("packing-with-branches") times as fast.]
+#holds("branching-saves-instructions")[Divergence does matter if the branch is real. When we force one in both the scattered and the packed kernel, packing makes the kernel #own("packing-with-branches") times as fast.]

@@ -26,6 +26,6 @@ On their GH200, the last block's sum took #theirs("last-block") times as long as
 #finding("inconclusive", on-the-gpu)[That is weak evidence, since our intervals are wider than the slowdown that they found.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
-#plot("repeatable_sum", "finishes", no-slower[We found no cost in making the sum repeatable. Every bar includes a copy to the host.])
+#plot("repeatable_sum", "finishes", no-slower[Any cost of a repeatable sum is smaller than our noise. Every bar includes a copy to the host.])
 
 #part[Why] We infer that the finish is too small a part of the work to matter. It joins a few hundred sums, after the kernel has read four million elements.

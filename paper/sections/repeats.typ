@@ -40,11 +40,10 @@
   We also measured #the-cards(others). @cards describes the GPUs, and @headlines sets their main ratios side by side.
   #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
     #let edited = gpus.at(gpu).edited.keys()
-    We have edited the kernels of #if edited.len() == 1 [the study #emph(studies.at(edited.first()).title)] else [#edited.len() studies] since the #short-name(gpu)’s run, so a difference there may be due to the code.
+    We have edited the kernels of #edited.len() of the #studies.len() studies since the #short-name(gpu)’s run, so a difference there may be due to the code.
   ]
 
-  Here we count our own claims as well as the sources', and take their verdicts on the whole GPU. Of those #judged.len() claims, #on-all.len() were measured on every GPU.
-  The verdicts agree for #(on-all.len() - differing.len()) of them.
+  Here we count our own claims as well as the sources', and take their verdicts on the whole GPU. The verdicts agree for #(on-all.len() - differing.len()) of the #on-all.len() claims that were measured on every GPU.
   #if differing.len() > opposed.len() [For #(differing.len() - opposed.len()), one GPU's verdict is inconclusive and another's is not.]
   #if opposed == () [No claim holds on one GPU and is contradicted on another.] else [
     For #opposed.len(), the verdicts are opposite:

@@ -14,7 +14,7 @@ A second post found the two about #p(source: "forum-fence", device: "Tesla V100"
 The sample with one launch did not. We therefore revised the test, and time the kernel with two launches both with the memset and without it. As in the post, we sum $2^25$ floats with 64 blocks of 128 threads, and use a host clock.
 
 #part[What we measured] #holds("memset-makes-the-gap")[On 2 SMs, as many as the Tegra has, two launches and the memset take #s("fence-twice-as-fast") times as long as one launch.
-  Without the memset, the ratio is #own("gap-without-memset")] (@threadfence-memset). On the V100’s 80 SMs, the ratio with the memset is #s("fence-twenty-percent").
+  Without the memset, the ratio is #own("gap-without-memset")] (@threadfence-memset). On 80 SMs, as many as the V100 has, the ratio with the memset is #s("fence-twenty-percent").
 
 The fence itself saves one launch, which gains #own("cold-saving-us") µs on a small input. #holds("fence-crossover")[With #own("crossover-blocks") blocks or more, it is slower than launching again.]
 

@@ -21,10 +21,10 @@ With 3 terms, it takes #s("fix-equalises-time") times as long as the kernel with
 #plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[They take longer on 30 SMs with every form of the loop.
   The first three forms have his counts of instructions, and the last two follow the code that he posted.]))
 
-#part[Why] The extra instructions have two sources. The fourth term makes each round of the loop seven instructions long in place of six, which is a factor of #own("instructions-from-unequal-work"). The larger part, a factor of
-#own("instructions-from-more-warps"), comes from four times as many warps running the loop's counter and branch. The answer saw only the first part.
+#part[Why] The extra instructions have two sources. The fourth term makes each round of the loop seven instructions long in place of six, which is a factor of #own("instructions-from-unequal-work"). Four times as many warps also run the loop's counter and branch.
+That multiplies the count of instructions by a further #own("instructions-from-more-warps"). The answer saw only the first part.
 
-With integer multiply-adds, the counter and the branch cost our GPU no time. #holds("multiplier-hides-the-loop")[With float terms they do. On 30 SMs, the 128 threads then take #own("float-gap") times as long, or #own("float-fix") times with 3 terms.]
+With integer multiply-adds, the counter and the branch cost our GPU no time. #holds("multiplier-hides-the-loop")[With float terms they do. With floats on 30 SMs, blocks of 128 threads take #own("float-gap") times as long as blocks of 32. Cutting their terms from four to three lowers that to #own("float-fix").]
 We infer that the counter and the branch run while the warps wait for the integer multiplier, which works at half the rate of the float one. A loop that mixes multiply-adds with integer additions and shifts gives #own("mixed-gap").
 So the grade depends on the instructions in the loop. His ratio would follow if the counter and the branch cost time on his GPU, but we cannot test that.
 
