@@ -21,8 +21,8 @@ samples: >-
   NVIDIA, the reduction, threadFenceReduction and reductionMultiBlockCG samples.
   github.com/NVIDIA/cuda-samples. The figures are from those programs, run on an H100.
 old-sample: >-
-  NVIDIA, the reduction sample of CUDA 9.0, function benchmarkReduce. A third party's mirror is at
-  github.com/tpn/cuda-samples, under v9.0.
+  NVIDIA, the reduction sample of CUDA 8.0 and 9.0, function benchmarkReduce. Third parties' mirrors
+  are at github.com/exitstop/cuda_toolkit_8_0_example and github.com/tpn/cuda-samples.
 liu: >-
   Liu-xiandong, How_to_optimize_in_GPU, reduce/README.md.
   github.com/Liu-xiandong/How_to_optimize_in_GPU, commit bbae4d2a.
