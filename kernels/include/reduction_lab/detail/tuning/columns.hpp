@@ -7,7 +7,7 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kMinColumnRows = 16;
-inline constexpr unsigned kMinSplitRows = 256;
+inline constexpr std::uint64_t kMinSplitRows = 256;
 inline constexpr unsigned kMaxColumnThreads = 512;
 inline constexpr unsigned kColumnGridThreads = 640 * kLargeCardSms;  // enough to keep memory busy
 inline constexpr unsigned kMaxMatrices = 65535;  // the limit of a grid's third dimension
@@ -34,7 +34,8 @@ constexpr bool suits_columns(const ColumnWork& work) {
 }
 
 // Joining blocks takes over a microsecond, so only few and tall tiles are split.
-constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles, unsigned results) {
+constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles,
+                                 std::uint64_t results) {
   const unsigned few_tiles = work.is_costly ? kLargeCardSms * 3 / 4 : kLargeCardSms / 2;
   if (tiles > few_tiles || work.rows <= 4 * kMinSplitRows) return 1;
   // blocks / tiles rounds down. With many tiles, aiming for two blocks on an SM leaves fewer idle.
@@ -49,14 +50,17 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
   };
   unsigned across = std::max(kWarp / work.width, 8U);
-  const unsigned splits = column_splits(work, tiles(across), across * work.width);
+  const unsigned splits = column_splits(work, tiles(across), std::uint64_t{across} * work.width);
 
   // More lanes fill the card, but a lane needs enough rows to pay for combining it.
   const std::uint64_t threads =
       std::min<std::uint64_t>(kColumnGridThreads / (tiles(across) * splits), kMaxColumnThreads);
   const unsigned lane_rows = work.is_costly ? 16 : 8;
   unsigned lanes = std::max(work.width, 2U);
-  while (2 * lanes * across <= threads && 2 * lanes * lane_rows * splits <= work.rows) lanes *= 2;
+  while (std::uint64_t{2} * lanes * across <= threads &&
+         std::uint64_t{2} * lanes * lane_rows * splits <= work.rows) {
+    lanes *= 2;
+  }
 
   // A small block is widened to at most 256 threads. Each doubling must leave a tile for every SM,
   // and may add at most an eighth in padding.
