@@ -59,9 +59,8 @@ def test_the_library_page_names_its_studies_whose_kernels_have_changed(data, wor
     first["edited"], second["edited"] = dict.fromkeys(["ladder", "rows", "axes"], ("a.cu",)), {}
     (workspace / "data.json").write_text(json.dumps(data))
     markdown.write_parts(workspace / "data.json", workspace / "parts.json")
-    [note] = re.findall(
-        r"On the ([^,]*), some .*? since: (.*?)\.", (workspace / "parts.json").read_text()
-    )
+    parts = (workspace / "parts.json").read_text()
+    [note] = re.findall(r"The ([\w ]*)'s figures from these studies [^:]*: (.*?)\.", parts)
     assert note == (first["name"], "`rows`, `axes`")
 
 
