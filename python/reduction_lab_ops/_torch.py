@@ -67,7 +67,8 @@ def _launch(
     if operation == "exact_sum":
         x = x.contiguous()
     converts = dtype != x.dtype
-    output = x.new_empty(shape, dtype=dtype) if converts else x.new_empty(shape)
+    # PyTorch parses a shape faster when it is passed by keyword.
+    output = x.new_empty(size=shape, dtype=dtype) if converts else x.new_empty(size=shape)
     mean = torch.empty_like(output) if operation == "var_mean" else None
     device = x.get_device()
     stream = torch._C._cuda_getCurrentRawStream(device)  # the public call takes microseconds
