@@ -56,7 +56,7 @@ def test_a_file_that_is_wrong_crashes_or_does_not_compile_ends_only_itself(machi
     done = machine.run("bench", "FAULT.cu", "BROKEN.cu", "WRONG.cu", "GOOD.cu", status=2)
     rows = table(done.stdout)
     assert rows["WRONG.cu"][1] == "no time. wrong: expected 7, got 6"
-    assert rows["FAULT.cu"][1] == "no time. failed: cudaErrorIllegalAddress"
+    assert rows["FAULT.cu"][1] == "no time. failed: at n=1: cudaErrorIllegalAddress"
     assert "SYNTHETIC_BROKEN" in done.stderr and "BROKEN.cu" not in rows
     assert rows["GOOD.cu"][-1].endswith("%") and rows["CUB"][-1].endswith("%")
     firsts = [entry["first"].split()[0] for entry in machine.launches()]

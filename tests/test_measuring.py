@@ -94,7 +94,7 @@ def test_a_sanitizer_finding_fails_the_run_and_names_only_its_kernel(machine):
 def test_a_fault_names_its_kernel_and_other_studies_finish(machine):
     machine.add_kernel("int SYNTHETIC_FAULT;")
     done = machine.run("measure", "mine", "tiny", "--processes", "2", status=2)
-    assert "mine sum i32 n=1048576 block=256 cold: cudaErrorIllegalAddress" in done.stderr
+    assert "mine sum i32 n=1048576 block=256 cold: at n=1: cudaErrorIllegalAddress" in done.stderr
     assert list(machine.manifest()["studies"]) == ["tiny"]
     assert list(claims_of(machine)["verdict"]) == ["holds", "holds"] and "Report: " in done.stdout
     assert "incomplete" in machine.run("publish", machine.runs()[0], status=2).stderr

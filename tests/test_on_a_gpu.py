@@ -19,12 +19,14 @@ def test_right_wrong_and_faulting_kernels_each_get_their_verdict(real_machine):
     measure = ("measure", "faulty", "wrong", "tiny", "--processes", "3")
     done = machine.run(*measure, status=2)
 
-    assert "faulty sum i32 n=1048576 block=256 cold: cudaErrorLaunchFailure" in done.stderr
+    # Each kernel is first checked at small sizes, under the name of its largest case.
+    assert "faulty sum i32 n=33554432 block=256 cold: at n=1: cudaErrorLaunchFailure" in done.stderr
     [run] = machine.runs()
     assert machine.manifest()["studies"].keys() == {"wrong", "tiny"}
     cases = pd.read_csv(run / "wrong/cases.csv").query("kernel == 'wrong' and n == 2**20")
-    [[expected, got]] = cases["detail"].str.extract(r"expected (-?\d+), got (-?\d+)").to_numpy()
-    assert int(got) == int(expected) + 2  # once in each launch of more than seven blocks
+    first_with_eight_blocks = rf"at n={7 * 256 + 1}: expected (-?\d+), got (-?\d+)"
+    [[expected, got]] = cases["detail"].str.extract(first_with_eight_blocks).to_numpy()
+    assert int(got) == int(expected) + 1
     assert cases["detail"].iloc[0] in done.stderr
 
     [report] = machine.workspace.glob("results/reports/*")

@@ -80,6 +80,7 @@ def driver(mode, plan, outcomes, device, seed, *options):
         source = Path(case["module"]).read_text()
         Path(f"{outcomes}.case").write_text(f"{case['case']}\n\n")
         if "SYNTHETIC_FAULT" in source:
+            Path(f"{outcomes}.case").write_text(f"{case['case']}\nat n=1\n")
             sys.exit(f"{case['case']}: cudaErrorIllegalAddress")
         n, block = case["n"], case["block"] or 256
         status = ["wrong", "expected 7, got 6"] if "SYNTHETIC_WRONG" in source else ["ok", ""]

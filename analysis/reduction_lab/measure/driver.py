@@ -28,15 +28,21 @@ class Finished:
     case: str = ""
     """The last that the driver entered."""
     step: str = ""
+    """The size, if the driver was checking that case's kernel at another size."""
 
     def last_words(self) -> str:
+        return ": ".join(filter(None, [self.case, self.step, self._cause()]))
+
+    def _cause(self) -> str:
         last = (self.output.strip().splitlines() or [""])[-1]
-        if not self.case or last.startswith(f"{self.case}: "):
+        if not self.case:
             return last or f"the driver ended with status {self.exit_status}"
+        if last.startswith(f"{self.case}: "):
+            return last.removeprefix(f"{self.case}: ")
         if self.exit_status < 0:
-            return f"{self.case}: {signal.strsignal(-self.exit_status)}"
+            return str(signal.strsignal(-self.exit_status))
         said = f", after '{last}'" if last else ""
-        return f"{self.case}: the process exited with status {self.exit_status}{said}"
+        return f"the process exited with status {self.exit_status}{said}"
 
 
 @dataclasses.dataclass(frozen=True)
