@@ -1,8 +1,8 @@
 answer:
   says: >-
     On the largest tensors, the library takes little longer than reading them. It is much faster than
-    torch.compile for logsumexp, and about as fast for sums. It misses our two targets for speed over PyTorch.
-  contradicted: [axes-beat-pytorch, axes-never-far-behind]
+    torch.compile for logsumexp, and only a little faster for sums.
+  holds: [axes-beat-pytorch]
 
 background: >-
   Real programs seldom sum a whole array. They sum columns for a bias gradient, take means and

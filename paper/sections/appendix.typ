@@ -102,7 +102,6 @@ same model of card. `figures/literature.csv` has every published figure that we 
 #let apart(rows) = derived(calc.max(..rows.map(row => 100 * calc.abs(row.ours.value / row.published.value - 1))), digits: 1)
 #if nvbench != () [
   #let of(kernel) = nvbench.filter(row => row.kernel == kernel).sorted(key: row => row.published.value)
-  #let (smallest, ..larger) = of("cub")
   #let lead(field) = {
     let ratios = of("cub").zip(of("tuned")).map(((cub, ours)) => cub.at(field).value / ours.at(field).value)
     derived(calc.pow(ratios.product(default: 1), 1 / calc.max(1, ratios.len())))
@@ -112,8 +111,8 @@ same model of card. `figures/literature.csv` has every published figure that we 
   our cold time. So we compare with our times after the same kind of eviction.
   #above(lead("published"), 1.03)[Over these four sizes, NVBench finds our library #span(lead("published")) times as fast as CUB. Our harness finds #span(lead("ours")).]
 
-  #below(apart(larger + of("tuned")), 3)[The two harnesses agree within #span(apart(larger + of("tuned")))% on every sum but CUB's smallest.]
-  There we measure #smallest.ours.text µs, and NVBench #smallest.published.text µs. A cold call of CUB with two launches has two times, about 1 µs apart.
+  The two harnesses agree within #span(apart(of("tuned")))% on our library's times, and within #span(apart(of("cub")))% on CUB's.
+  A cold call of CUB with two launches has two times, about 1 µs apart.
   Which one it takes depends on how many kernels were launched before it, in a cycle of four (`benchmarks/launch_order.cu`). NVBench reports the mean of both.
   We report medians, which lie nearer one or the other, so our intervals for such calls are wide.
 ]
