@@ -12,7 +12,7 @@ import users_files
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine import cards, toolchain
-from reduction_lab.measure import setup
+from reduction_lab.measure import dependencies, setup
 from reduction_lab.measure.evidence import code, sanitizer
 from reduction_lab.measure.evidence.stage import Unavailable
 from reduction_lab.measure.planning import Module, StudyPlan
@@ -33,6 +33,18 @@ LIBRARY_TESTS = {
 }  # fmt: skip
 
 
+def compile_if_changed(build, module):
+    """For a module that the workflow does not build here. An earlier test run may have left it."""
+    target = build.module(module.name)
+    stamp = target.with_suffix(".sources")
+    sources = dependencies.contents(dependencies.of_modules(build, [module]))
+    if not (target.exists() and stamp.exists() and stamp.read_text() == sources):
+        stamp.unlink(missing_ok=True)
+        build.compile(module)
+        stamp.write_text(sources)
+    return target
+
+
 @pytest.fixture(scope="module")
 def built():
     with pytest.MonkeyPatch.context() as environment:
@@ -50,7 +62,7 @@ def built():
         plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load(studies).items())
         done = {module for plan in plans for module in plan.modules()}
         for module in {*map(Module, kernel_files.in_cuda())} - done if studies else ():
-            build.compile(module)
+            compile_if_changed(build, module)
         build.make("cpp_tests", len(os.sched_getaffinity(0)), "-DREDUCTION_LAB_TESTS=ON")
         yield build
 
@@ -320,8 +332,8 @@ def too_soon(binary, compiler):
     return [name for name, body in kernels.items() if sass.reads_a_zero_too_soon(body)]
 
 
-def device_code(compiler, source, target, architecture=90):
-    options = ["-std=c++17", f"-arch=sm_{architecture}", "-Werror=all-warnings", "-c", "-o", target]
+def device_code(compiler, source, target):
+    options = ["-std=c++17", "-arch=sm_90", "-Werror=all-warnings", "-c", "-o", target]
     folders = (f"-I{folder}" for folder in kernel_files.include_folders())
     subprocess.run(
         [compiler.nvcc, f"-ccbin={compiler.host}", *options, *folders, source], check=True
@@ -331,10 +343,10 @@ def device_code(compiler, source, target, architecture=90):
 
 @pytest.mark.matrix
 @pytest.mark.parametrize("kernel", ["dot", "arg", "rows", "segments", "axes"])
-def test_the_library_avoids_that_fault_on_sm_100(tmp_path, kernel):
-    compiler = toolchain.find_toolchain(None, 100)
-    source = kernel_files.by_name()[f"tuned_{kernel}"]
-    assert too_soon(device_code(compiler, source, tmp_path / "a.o", 100), compiler) == []
+def test_the_library_avoids_that_fault_on_sm_100(monkeypatch, kernel):
+    monkeypatch.setenv("CUDAFLAGS", "-Werror all-warnings")
+    build = setup.build_for_architecture("sm_100")
+    assert too_soon(compile_if_changed(build, Module(f"tuned_{kernel}")), build.toolchain) == []
 
 
 def test_the_library_compiles_beside_a_users_own_names_and_macros(compiler, tmp_path):
