@@ -26,7 +26,7 @@ On their GH200, the last block's sum took #theirs("last-block") times as long as
 #finding("inconclusive", "repeatable-last-block")[For the last block's sum that is weak evidence, since our interval is wider than the slowdown that they found.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
-#plot("repeatable_sum", "finishes", no-slower[We find no cost, although the times are noisy. Every bar includes a copy to the host.])
+#plot("repeatable_sum", "finishes", no-slower[The repeatable sums take no longer than the atomic finish, although the times are noisy. Every bar includes a copy to the host.])
 
 #part[Why] We infer that the finish is too small a part of the work to matter. It joins a few hundred sums, after the kernel has read four million elements.
 The atomic finish also has a cost of its own, because its output must be zeroed first.

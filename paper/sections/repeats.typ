@@ -55,11 +55,11 @@
   ]
 
   #if regraded == () [Every published ratio gets the same grade on every GPU.] else [
-    The grade differs between the GPUs for #regraded.len() of the #graded() published ratios:
-    #list(..regraded.map(claim => {
+    The grade differs between the GPUs for #regraded.len() of the #graded() published ratios.
+    #for claim in regraded {
       let on(gpu) = [#emph(claim.reproduction.at(gpu)) on the #short-name(gpu)]
-      [#claim.label: #data.featured.map(on).join(", ", last: " and ").]
-    }))
+      [“#claim.label” is graded #data.featured.map(on).join(", ", last: " and "). ]
+    }
   ]
 ]
 
