@@ -35,7 +35,7 @@ headline:
   beside: {packed-gain: well-defined kernels}
   cause:
     says: >-
-      The gain comes from warps whose threads have all returned, since they issue no more instructions.
+      The gain is largest when all the threads of a warp return, since that warp then issues no more instructions.
       In our tests no barrier waited for a thread that had returned, but we have tested only Hopper GPUs.
     explains: *faster
     holds: [early-return-no-deadlock, retired-warps-skip-checks]

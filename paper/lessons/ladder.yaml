@@ -55,6 +55,6 @@ headline:
   ratio: first kernel over last
   cause:
     says: >-
-      The first kernel now starts too near the memory's bandwidth to leave room for a factor of 30. On his
-      input of 16 MiB, launching is also the largest part of the last kernel's time.
+      On the whole GPU, the first kernel starts too near the memory's bandwidth to leave room for a factor
+      of 30. On his input of 16 MiB, launching is also the largest part of the last kernel's time.
     explains: {contradicted: [ladder-total]}

@@ -50,7 +50,7 @@ headline:
   cause:
     says: >-
       The work was not the same: the larger blocks did a third more arithmetic, and four times as many
-      warps ran the loop's counter and branch. Our gap is smaller because our GPU runs the counter
+      warps ran the loop's counter and branch. We infer that our gap is smaller because our GPU runs the counter
       and the branch while it waits for the multiplications.
     holds: [unequal-work-more-instructions, multiplier-hides-the-loop]
     explains: *slower

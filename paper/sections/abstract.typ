@@ -12,7 +12,7 @@
   #if "reduce0_vs_reduce1" in studies [#holds("modulo-costs", fails("packing-helps")[Its first step is usually credited with removing divergence, but
     today the gain comes from removing a division.])]
   #if "threadfence" in studies [#holds("memset-makes-the-gap")[A reported gain from a memory fence disappears when we take a `cudaMemset` out of the
-    timed region of one of NVIDIA's samples.]]
+    timed region of our version of an NVIDIA sample.]]
   #if "frontier" in studies [#holds("tuned-beats-cub", check: 0)[We also present a reduction that needs one launch and no fence. For float sums from 4 KiB to 4 GiB, it is on average
     #e("tuned-beats-cub") times as fast as the default of CUB, NVIDIA's own library.] It is #n("frontier", "over-fastest-mode") times as fast as CUB's fastest mode.
     Most of the lead is the cost of a second launch.]

@@ -19,10 +19,10 @@ With 3 terms, it takes #s("fix-equalises-time") times as long as the kernel with
 #fails("unequal-work-slower")[On the whole GPU the result turns over, and the kernel with 128 threads and 4 terms takes only #e("unequal-work-slower") times as long.]
 
 #plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[They take longer on 30 SMs with every form of the loop.
-  The first three forms have his counts of instructions, and the last two follow the code that he posted.]))
+  The legend's first three loops have the asker's counts of instructions. The last two follow the source and the PTX that he posted.]))
 
 #part[Why] The extra instructions have two sources. The fourth term makes each round of the loop seven instructions long in place of six, which is a factor of #own("instructions-from-unequal-work"). Four times as many warps also run the loop's counter and branch.
-That multiplies the count of instructions by a further #own("instructions-from-more-warps"). The answer saw only the first part.
+That multiplies the count of instructions by a further #own("instructions-from-more-warps"). The answer saw only the extra terms.
 
 With integer multiply-adds, the counter and the branch cost our GPU no time. #holds("multiplier-hides-the-loop")[With float terms they do. With floats on 30 SMs, blocks of 128 threads take #own("float-gap") times as long as blocks of 32. Cutting their terms from four to three lowers that to #own("float-fix").]
 We infer that the counter and the branch run while the warps wait for the integer multiplier, which works at half the rate of the float one. A loop that mixes multiply-adds with integer additions and shifts gives #own("mixed-gap").
