@@ -34,7 +34,7 @@ LIBRARY_TESTS = {
 
 
 def compile_if_changed(build, module):
-    """For a module that the workflow does not build here. An earlier test run may have left it."""
+    """Compiles a module outside the workflow, unless an earlier run compiled the same sources."""
     target = build.module(module.name)
     stamp = target.with_suffix(".sources")
     sources = dependencies.contents(dependencies.of_modules(build, [module]))

@@ -8,6 +8,7 @@ import socket
 import pandas as pd
 import pytest
 
+from reduction_lab.measure.driver import Finished
 from reduction_lab.store import load_results
 from synthetic import ROOT, STUDY
 
@@ -98,6 +99,12 @@ def test_a_fault_names_its_kernel_and_other_studies_finish(machine):
     assert list(machine.manifest()["studies"]) == ["tiny"]
     assert list(claims_of(machine)["verdict"]) == ["holds", "holds"] and "Report: " in done.stdout
     assert "incomplete" in machine.run("publish", machine.runs()[0], status=2).stderr
+
+
+def test_a_fault_outside_the_size_sweep_names_no_size():
+    finished = Finished(1, "mine: cudaErrorIllegalAddress", None, "", case="mine")
+    assert finished.last_words() == "mine: cudaErrorIllegalAddress"
+    assert finished.reason() == "cudaErrorIllegalAddress"
 
 
 def test_a_kernel_that_does_not_compile_shows_the_compilers_error(machine):

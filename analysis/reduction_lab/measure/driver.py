@@ -28,12 +28,16 @@ class Finished:
     case: str = ""
     """The last that the driver entered."""
     step: str = ""
-    """The size, if the driver was checking that case's kernel at another size."""
+    """Where the size sweep was, such as `at n=255`. It is empty outside the sweep."""
 
     def last_words(self) -> str:
-        return ": ".join(filter(None, [self.case, self.step, self._cause()]))
+        return f"{self.case}: {self.reason()}" if self.case else self.reason()
 
-    def _cause(self) -> str:
+    def reason(self) -> str:
+        """Why the driver ended, without the name of the case."""
+        return f"{self.step}: {self._error()}" if self.step else self._error()
+
+    def _error(self) -> str:
         last = (self.output.strip().splitlines() or [""])[-1]
         if not self.case:
             return last or f"the driver ended with status {self.exit_status}"

@@ -40,7 +40,7 @@ def time_cases(driver: Driver, planned: list[Entry], index: int, isolate: bool =
 def _lost(cases: list[Entry], finished: Finished) -> dict[str, Entry]:
     """Outcomes for every case of the kernel at which the driver ended."""
     kernels = {case["kernel"] for case in cases if case["case"] == finished.case}
-    detail = without_paths(finished.last_words().removeprefix(f"{finished.case}: "))
+    detail = without_paths(finished.reason())
     return {
         case["case"]: {"case": case["case"], "status": "failed", "detail": detail}
         for case in cases
