@@ -111,8 +111,9 @@ same model of card. `figures/literature.csv` has every published figure that we 
   our cold time. So we compare with our times after the same kind of eviction.
   #above(lead("published"), 1.03)[Over these four sizes, NVBench finds our library #span(lead("published")) times as fast as CUB. Our harness finds #span(lead("ours")).]
 
-  The two harnesses agree within #span(apart(of("tuned")))% on our library's times, and within #span(apart(of("cub")))% on CUB's.
-  A cold call of CUB with two launches has two times, about 1 µs apart.
+  The two harnesses agree within #span(apart(of("tuned")))% on our library's times.
+  #above(apart(of("cub")), apart(of("tuned")).first().value)[They agree less well on CUB's, where they differ by up to #span(apart(of("cub")))%.]
+  A cold call of CUB with two launches takes one of two times, which are about 1 µs apart.
   Which one it takes depends on how many kernels were launched before it, in a cycle of four (`benchmarks/launch_order.cu`). NVBench reports the mean of both.
   We report medians, which lie nearer one or the other, so our intervals for such calls are wide.
 ]

@@ -20,5 +20,5 @@ The number of working threads may still explain a few percent.
   The smallest blocks are slow again, and take about as long as an empty kernel with as many blocks.]))
 
 #part[Why] Most of the gain comes from the modulo, and not from the number of working threads. The two are easy to confuse, because both change with the number of steps in the tree.
-A larger block has more steps. In each of them every warp computes the modulo, whether or not it has an addition to make. We have not explained why its cost rises faster than the number of steps.
-#fails("sweep-is-memory-bound")[With 1024 threads, removing it makes the kernel #e("sweep-is-memory-bound") times as fast, which could not happen if memory were the limit.]
+A larger block has more steps. In each of them every warp computes the modulo, whether or not it has an addition to make. We have not explained why the modulo's cost rises faster than the number of steps.
+#fails("sweep-is-memory-bound")[With 1024 threads, removing the modulo makes the kernel #e("sweep-is-memory-bound") times as fast, which could not happen if memory were the limit.]

@@ -12,7 +12,7 @@ float sums, as a geometric mean over sizes from 4 KiB to 4 GiB, and we hoped for
 Our library does it within the first launch, and without a fence.
 
 Each block increments a counter _as it starts_, and not when it ends. The block that gets the last count therefore knows that all the others have started, so it can safely wait for their sums.
-Each sum is stored together with a check word, which is computed from the sum. The waiting block reads the pair until the two agree, so it needs no fence to know that the sum has arrived. It then clears the pair for the next call. The sums are added in a fixed order, so the result has the same bits on every run. #see("finish") argues that this is correct.
+Each sum is stored together with a check word, which is computed from the sum. The waiting block reads the pair until the two agree, so it needs no fence to know that the sum has arrived. That block then clears the pair for the next call. The sums are added in a fixed order, so the result has the same bits on every run. #see("finish") argues that this is correct.
 A small input runs as one _cluster_ of blocks instead, which pass their sums through shared memory. A block there may exit while its sum is still on the way to another block. That has passed all our tests, but we found no promise of it in NVIDIA's documents.
 
 #part[Our test] We time CUB with its temporary storage allocated beforehand. We also time the fastest kernel that we could write that only reads the input. We call that the _read floor_, since no reduction can be much faster.
@@ -23,7 +23,7 @@ The lead is greatest at middle sizes, where it reaches #own("best-over-cub"). On
 #holds("tuned-beats-cub-for-all-types")[Other types and operations gain about as much: on a smaller set of sizes, none averages less than #e("tuned-beats-cub-for-all-types").]
 
 The lead depends on what is compared. The newest CUB, version #gpus.at(first).setup.cub.at("newest", default: "unknown"), has a mode that uses atomic additions, whose bits vary from run to run. If we take CUB's fastest mode at each size, we are #own("over-fastest-mode") times as fast.
-#above(found("back-to-back"), 1.3)[For many calls in a row, we are #own("back-to-back") times as fast as the default of the toolkit's CUB.]
+#above(found("back-to-back"), 1.3)[For many calls in a row, we are #own("back-to-back") times as fast as CUB #gpus.at(first).setup.cub.at("toolkit", default: "") in its default mode.]
 #below(found("graph"), 1.25)[Inside a CUDA graph, where launches are cheaper, we are #own("graph") times as fast.]
 
 #plot("frontier", "speedup", holds("tuned-beats-cub", check: 0)[Our library leads most at middle sizes, where CUB takes two launches. At large sizes, the memory's bandwidth limits every kernel alike.])

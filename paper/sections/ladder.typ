@@ -33,4 +33,4 @@ run in lockstep. CUDA no longer promises that, so we use shuffle instructions. W
 That explains the result on the whole GPU. On 16 SMs the kernels use little of the memory's bandwidth, so that explanation does not apply. There we cannot fully explain why the ladder gains so much less than it did on the G80.
 
 Part of the gap is that `reduce4` and `reduce5` gain less than they did, although they do run fewer instructions. #above(number("ladder", "block-start-share"), 0.4)[Their blocks finish so quickly that, on the whole GPU, an empty kernel with the same grid takes
-  #percent(number("ladder", "block-start-share")) as long as `reduce5`.] Each SM has to start its own blocks, so we infer that this cost also hides part of the gain on 16 SMs.
+  #percent(number("ladder", "block-start-share")) as long as `reduce5`.] That time goes into starting blocks, which a smaller GPU must also do. We infer that it hides part of the gain on 16 SMs too.

@@ -22,8 +22,8 @@ These ratios are noisy, because the time of the copy varies from process to proc
 #holds("repeatable-bits-differ")[The last block's sum did repeat its bits, and the atomic finish did not.]
 
 On their GH200, the last block's sum took #theirs("last-block") times as long as the atomic finish, and CUB #theirs("by-cub") times.
-#below(on-the-gpu.map(effect).flatten(), 1.03)[Our ratios are close to theirs, but the atomic finish does not win here. So we grade them as not reproduced.]
-#finding("inconclusive", "repeatable-last-block")[For the last block's sum that is weak evidence, since our interval is wider than the slowdown that they found.]
+#below(on-the-gpu.map(effect).flatten(), 1.03)[On our GPU the atomic finish wins neither comparison, so we grade both ratios as not reproduced.]
+#finding("inconclusive", "repeatable-last-block")[The first of these grades is uncertain, because our confidence interval is wider than the slowdown that they found.]
 #holds("repeatable-atomic-each")[One atomic addition for every element takes #e("repeatable-atomic-each") times as long, where they found #theirs("atomic-each").]
 
 #plot("repeatable_sum", "finishes", no-slower[The repeatable sums take no longer than the atomic finish, although the times are noisy. Every bar includes a copy to the host.])

@@ -5,7 +5,7 @@
 = Do tensor cores help?
 
 #part[The claim] Multiplying a matrix by a matrix of ones sums its rows, so a tensor core can do a reduction. Dakkak and others summed rows of 16 half-precision numbers that way on a V100 #cite-as("dakkak").
-It was #claims.at("tensor-cores-beat-segmented").published times as fast as CUB's call for segments that are given by offsets, and #claims.at("tensor-cores-beat-warp-reduce").published times as fast as `cub::WarpReduce`.
+It was #claims.at("tensor-cores-beat-segmented").published times as fast as CUB's call for segments, which takes their offsets. It was also #claims.at("tensor-cores-beat-warp-reduce").published times as fast as `cub::WarpReduce`.
 
 #part[Our test] We time those three on 2 GiB of input. Unlike the source, we add and store in float. We also time a kernel that loads as many bytes at once as the tensor cores' kernel, but adds them with ordinary instructions and a shuffle.
 

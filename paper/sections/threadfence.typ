@@ -23,7 +23,7 @@ The fence itself saves one launch, which gains #own("cold-saving-us") µs on a s
 
 #part[Why] The memset writes as many bytes as the sum reads. #holds("memset-gap-follows-bandwidth")[So it almost doubles the time of a sum that is limited by the memory's bandwidth: with a large grid, the ratio is #own("wide-gap").
   It adds little to a sum that has too few threads to use that bandwidth. With 64 blocks on the whole GPU, the ratio is only #e("fence-twice-as-fast").]
-Two SMs are a different case, because having so few slows the memset as well as the sum. So it nearly doubles the time there too.
+On only two SMs, the memset is about as slow as the sum, so the time nearly doubles again.
 
 What happened on the posters' GPUs is our inference. If the Tegra's extra time was all memset, then the memset ran at
 #span(derived(4 * calc.pow(2, 25) / 1e6 / (ms("reduce6_memset") - ms("threadfence")), digits: 0)) GB/s. That is plausible, since the post's one-launch sum read at #span(tegra(kernel: "threadfence")) GB/s.

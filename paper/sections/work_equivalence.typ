@@ -19,7 +19,7 @@ With 3 terms, it takes #s("fix-equalises-time") times as long as the kernel with
 #fails("unequal-work-slower")[On the whole GPU the result turns over, and the kernel with 128 threads and 4 terms takes only #e("unequal-work-slower") times as long.]
 
 #plot("work_equivalence", "sms", fails("unequal-work-slower", holds-at-scale("unequal-work-slower")[They take longer on 30 SMs with every form of the loop.
-  The legend's first three loops have the asker's counts of instructions. The last two follow the source and the PTX that he posted.]))
+  The first three loops in the legend have the asker's counts of instructions. The last two follow the source and the PTX that he posted.]))
 
 #part[Why] The extra instructions have two sources. The fourth term makes each round of the loop seven instructions long in place of six, which is a factor of #own("instructions-from-unequal-work"). Four times as many warps also run the loop's counter and branch.
 That multiplies the count of instructions by a further #own("instructions-from-more-warps"). The answer saw only the extra terms.
