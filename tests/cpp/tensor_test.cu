@@ -34,6 +34,7 @@ TEST_P(Tensor, HasItsVariance) {
 
 TEST_P(Tensor, HasItsNormAndLogSumExp) {
   expect_right<Norm, float, float>();
+  expect_right<Norm, double, double>();
   expect_right<LogSumExp, Bf16, float>();
 }
 

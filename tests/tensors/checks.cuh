@@ -76,14 +76,25 @@ enum class Data {
   whole,    // small whole numbers with many ties, whose sums are exact
   shifted,  // a mean that is large beside the spread, and beyond the range of exp
   special,  // the whole numbers, with an infinity or a NaN here and there
+  outlier,  // small values, and a large one first and here and there
+  extreme,  // magnitudes around one power of two, which is anywhere in the type's range
+  mixed,    // each magnitude anywhere in the type's range
 };
 
 template <typename T>
 std::vector<T> draw(std::size_t n, Data data, std::size_t count, std::mt19937& random) {
   const double mean = sizeof(T) == 2 ? 1e3 : sizeof(T) == 4 ? 1e6 : 1e13;
+  const int least = std::is_same_v<T, __half> ? -24 : sizeof(T) == 8 ? -1074 : -149;
+  const int most = std::is_same_v<T, __half> ? -4 : sizeof(T) == 8 ? 1000 : 110;
+  const auto any_power = [&] { return least + static_cast<int>(random() % (most - least)); };
+  const int power = any_power();
   std::vector<T> values(n);
   for (T& value : values) {
     double drawn = static_cast<int>(random() % 201) - 100;
+    if (data == Data::outlier) {
+      drawn = &value == values.data() || random() % (count + 1) == 0 ? 6e4 : drawn / 3700;
+    }
+    if (data >= Data::extreme) drawn = std::ldexp(drawn, data == Data::mixed ? any_power() : power);
     if (data == Data::shifted) drawn = mean + drawn / (sizeof(T) == 2 ? 2 : 37);
     if (data == Data::special && random() % (count + 1) == 0) {
       constexpr double kSpecial[] = {INFINITY, -INFINITY, -INFINITY, NAN, -NAN, -0.0};
@@ -101,8 +112,10 @@ bool is_close(Output result, Expected expected) {
   if (std::is_integral_v<Output> || !std::isfinite(expected.value)) return false;
   const long double rounding = sizeof(T) == 8 ? 0x1p-53 : 0x1p-24;
   const long double stored = sizeof(Output) == 2 && expected.scale > 0 ? 0x1p-8 : 0;
-  return fabsl(got - expected.value) <=
-         32 * rounding * expected.scale + stored * fabsl(expected.value);
+  const long double denormal = sizeof(T) == 8 ? 0x1p-1074L : sizeof(Output) == 2 ? 0x1p-133 : 0x1p-149;
+  return fabsl(got - expected.value) <= 32 * rounding * expected.scale +
+                                            stored * fabsl(expected.value) +
+                                            (expected.scale > 0 ? denormal : 0);
 }
 
 template <typename Operation, typename Output, typename T>
@@ -147,7 +160,11 @@ void check_operation(bool thorough) {
   static std::mt19937 random(25);
   std::vector<View> views = chosen_views();
   for (int i = 0; i < (thorough ? 300 : 40); ++i) views.push_back(random_view(random));
-  const int kinds = std::is_integral_v<T> ? 1 : 3;
+  // Only a norm promises to be right where its terms would overflow.
+  const Data last = std::is_integral_v<T>             ? Data::whole
+                    : std::is_same_v<Operation, Norm> ? Data::mixed
+                                                      : Data::outlier;
+  const int kinds = static_cast<int>(last) + 1;
   for (const View& view : views) {
     for (int kind = thorough ? 0 : random() % kinds; kind < kinds; ++kind) {
       check_view<Operation, T, Output>(view, static_cast<Data>(kind), random);

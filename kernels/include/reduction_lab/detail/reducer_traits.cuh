@@ -73,6 +73,26 @@ constexpr void require_reducer() {
                 "an Accumulator has at most 128 bytes");
 }
 
+// The reducer's identity, in which the compiler sees no word of zero. `Value` is its type, if that
+// is not the accumulator's.
+//
+// ptxas 12.4 to 13.4 may clear a pair of registers, overwrite it under a predicate, and then read
+// it before the clearing has landed. Any choice between a value and a known zero can compile to
+// that. Our blocks have one dimension, but the compiler cannot know that the other two are 1.
+template <typename Value = void, typename Reducer>
+__device__ __forceinline__ auto identity_of(const Reducer& reducer) {
+  using Result = std::conditional_t<std::is_void_v<Value>, AccumulatorOf<Reducer>, Value>;
+  using Word = std::conditional_t<sizeof(Result) % 8 == 0, std::uint64_t, unsigned>;
+  auto identity = detail::convert<Result>(reducer.identity());
+  Word words[(sizeof(Result) + sizeof(Word) - 1) / sizeof(Word)] = {};
+  memcpy(words, &identity, sizeof(identity));
+  const std::uint64_t zero = std::uint64_t{blockDim.y - 1} << 32 | (blockDim.z - 1);
+#pragma unroll
+  for (Word& word : words) word = word == 0 ? static_cast<Word>(zero) : word;
+  memcpy(static_cast<void*>(&identity), words, sizeof(identity));
+  return identity;
+}
+
 // Pairwise, for a short dependency chain and a small rounding error. `term(i)` is the i-th value.
 template <int Count, int First = 0, typename Reducer, typename Term>
 __device__ __forceinline__ auto combine_tree(const Reducer& reducer, const Term& term) {
@@ -107,18 +127,14 @@ __device__ __forceinline__ AccumulatorOf<Reducer> lift_all(const Reducer& reduce
 
 // What lies outside the input is loaded as zeros. A reducer with lift_vector lifts those too, which
 // saves a branch. Any other sees only real elements.
-//
-// Where zero is the identity, the choice must be left out. ptxas 12.4 to 13.4 may clear a 64-bit
-// register, overwrite it under a predicate, and then read it before the clearing has landed.
-// tests/sass.py finds that pattern.
 template <typename Reducer, typename Lift>
 __device__ __forceinline__ AccumulatorOf<Reducer> unless_padding(const Reducer& reducer,
                                                                  bool inside, const Lift& lift) {
   if constexpr (kHasLiftVector<Reducer>) {
     const AccumulatorOf<Reducer> lifted = lift();
-    return inside || kZeroIsIdentity<Reducer> ? lifted : reducer.identity();
+    return inside || kZeroIsIdentity<Reducer> ? lifted : detail::identity_of(reducer);
   } else {
-    if (!inside) return reducer.identity();
+    if (!inside) return detail::identity_of(reducer);
     return lift();
   }
 }

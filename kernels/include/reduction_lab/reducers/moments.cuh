@@ -1,6 +1,6 @@
 // The variance and the mean in one pass, by the pairwise update of Chan, Golub and LeVeque.
 //
-// The mean is kept as one of the elements plus an offset. Elements that lie close together then
+// The mean is kept as a pivot near it, plus an offset. Elements that lie close together then
 // subtract exactly, however large they are.
 #pragma once
 
@@ -36,8 +36,8 @@ struct Moments {
 
   template <int N>
   __device__ Accumulator lift_vector(const T (&values)[N], std::size_t, std::size_t) const {
-    const auto first = detail::convert<Real>(values[0]);
-    const Real pivot = detail::is_finite(first) ? first : 0;
+    const Real typical = typical_of(values);
+    const Real pivot = detail::is_finite(typical) ? typical : 0;
     Real sum = 0;
     Real squares = 0;
 #pragma unroll
@@ -54,13 +54,21 @@ struct Moments {
   __device__ Accumulator combine(Accumulator left, Accumulator right) const {
     using detail::add, detail::multiply, detail::multiply_add, detail::subtract;
     const Real count = add(left.count, right.count);
-    const Real pivot = left.count == 0 ? right.pivot : left.pivot;
-    const Real weight = left.count == 0 ? 1 : multiply(right.count, detail::reciprocal(count));
-    const Real apart = add(subtract(right.pivot, pivot), subtract(right.offset, left.offset));
-    // An infinity stays in the mean, and the opposite one makes it NaN.
-    const Real offset = detail::is_finite(left.offset) ? multiply_add(apart, weight, left.offset)
-                                                       : add(left.offset, right.offset);
-    const Real weighted = multiply(apart, multiply(left.count, weight));
+    const Real inverse = detail::reciprocal(detail::min_or_max<false>(count, Real{1}));
+    const Real apart = add(subtract(right.pivot, left.pivot), subtract(right.offset, left.offset));
+    const Real weighted = multiply(apart, multiply(multiply(left.count, inverse), right.count));
+
+    // The larger part's mean moves towards the other's, so a small part adds only a small error.
+    const bool from_left = left.count >= right.count;
+    const Real start = from_left ? left.pivot : right.pivot;
+    const Real weight = multiply(from_left ? right.count : -left.count, inverse);
+    const Real step = multiply_add(apart, weight, from_left ? left.offset : right.offset);
+    // The pivot follows the mean, so an outlier never stays the pivot. The identity changes no bit.
+    const Real pivot = weight != 0 && detail::is_finite(step) ? add(start, step) : start;
+    // An infinity stays in the offset, and the opposite one makes it NaN.
+    const Real offsets = add(left.offset, right.offset);
+    const Real offset =
+        detail::is_finite(offsets) ? subtract(step, subtract(pivot, start)) : offsets;
     return {count, pivot, offset, multiply_add(weighted, apart, add(left.squares, right.squares))};
   }
 
@@ -69,6 +77,19 @@ struct Moments {
     const auto divisor = static_cast<Real>(static_cast<double>(count) - correction);
     return {count > 0 && divisor > 0 ? detail::divide(all.squares, divisor) : nan,
             count > 0 ? detail::add(all.pivot, all.offset) : nan};
+  }
+
+ private:
+  // The median of three of the elements, which one outlier cannot be.
+  template <int N>
+  static __device__ Real typical_of(const T (&values)[N]) {
+    using detail::min_or_max;
+    const auto first = detail::convert<Real>(values[0]);
+    if constexpr (N < 3) return first;
+    const auto middle = detail::convert<Real>(values[N / 2]);
+    const auto last = detail::convert<Real>(values[N - 1]);
+    return min_or_max<false>(min_or_max<true>(first, middle),
+                             min_or_max<true>(min_or_max<false>(first, middle), last));
   }
 };
 

@@ -25,7 +25,7 @@ __device__ __forceinline__ Value block_reduce(const Reducer& reducer, Value valu
   // Every warp does this: a branch around it would cost the first more than it saves the others.
   value = of_warps[threadIdx.x & (warps - 1)];
   if constexpr (kReducesItsOwnWarp<Reducer, Value>) {
-    return reducer.warp_reduce(threadIdx.x % kWarp < warps ? value : reducer.identity());
+    return reducer.warp_reduce(threadIdx.x % kWarp < warps ? value : detail::identity_of(reducer));
   } else {
     return detail::reduce_lanes(reducer, value, warps);
   }

@@ -11,7 +11,7 @@ template <unsigned AtOnce, typename Reducer>
 __device__ __forceinline__ auto collect(const Reducer& reducer, Slot* slots, unsigned first,
                                         unsigned stride, unsigned end) {
   using WideAccumulator = WideOf<Reducer>;
-  WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+  WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
 #pragma unroll 1
   for (; first < end; first += AtOnce * stride) {
     Seen<WideAccumulator> seen[AtOnce] = {};

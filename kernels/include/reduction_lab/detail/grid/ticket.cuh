@@ -125,7 +125,7 @@ __device__ __forceinline__ bool grid_reduce(const Reducer& reducer, AccumulatorO
       const unsigned blocks = min(gridDim.x - first, blockDim.x);
       if (!is_last(workspace->tickets + group, found, blocks)) return false;
       found = take_ticket(workspace->tickets);
-      WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+      WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
       if (threadIdx.x < blocks)
         total = detail::receive<WideAccumulator>(workspace->of_blocks, first + threadIdx.x);
       total = detail::block_reduce(reducer, total);
@@ -136,7 +136,7 @@ __device__ __forceinline__ bool grid_reduce(const Reducer& reducer, AccumulatorO
     if (!is_last(workspace->tickets, found, blocks + groups)) return false;
     Seen<WideAccumulator> early{};
     if (threadIdx.x < groups) early = look<WideAccumulator>(workspace->of_groups, threadIdx.x);
-    WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+    WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
     if (threadIdx.x < blocks)
       total = detail::receive<WideAccumulator>(workspace->of_blocks, threadIdx.x);
     if (threadIdx.x < groups) {

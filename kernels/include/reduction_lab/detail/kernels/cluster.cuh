@@ -89,7 +89,7 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
   WideAccumulator totals[kMaxClusterBlocks];
 #pragma unroll
   for (unsigned block = 0; block < kMaxClusterBlocks; ++block) {
-    totals[block] = detail::convert<WideAccumulator>(reducer.identity());
+    totals[block] = detail::identity_of<WideAccumulator>(reducer);
     if (block < gridDim.x)
       memcpy(static_cast<void*>(&totals[block]), mail[block], sizeof(WideAccumulator));
   }

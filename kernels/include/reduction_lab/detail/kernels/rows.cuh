@@ -122,7 +122,7 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
     if (threadIdx.x == 0)
       detail::send(slots, blockIdx.x, detail::convert<WideAccumulator>(partial));
     if (!is_last(&slots[value_slots].bits, ticket, gridDim.x)) return;
-    WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+    WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
 #pragma unroll 1
     for (unsigned chunk = threadIdx.x; chunk < gridDim.x; chunk += blockDim.x) {
       total = reducer.combine(total, detail::receive<WideAccumulator>(slots, chunk));

@@ -104,7 +104,7 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
     if (last) __threadfence();
   }
   if (!__syncthreads_or(last)) return;
-  WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+  WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
 #pragma unroll 4
   for (std::size_t which = threadIdx.x; which < chunks; which += kTileThreads) {
     Words<WideAccumulator> words;

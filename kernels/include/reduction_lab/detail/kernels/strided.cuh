@@ -88,7 +88,7 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
   __syncthreads();
 
   const auto reduce_from = [&](unsigned first, unsigned groups) {
-    Accumulator partial = reducer.identity();
+    Accumulator partial = detail::identity_of(reducer);
 #pragma unroll 1
     for (unsigned at = first; at < shape.lanes * results; at += groups * results) {
       partial = reducer.combine(partial, shared.partials[at]);
@@ -113,7 +113,7 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
   }
   const unsigned groups = kStridedThreads / results;
   const bool is_in_group = threadIdx.x < groups * results;
-  Accumulator partial = is_in_group ? reduce_from(threadIdx.x, groups) : reducer.identity();
+  Accumulator partial = is_in_group ? reduce_from(threadIdx.x, groups) : detail::identity_of(reducer);
   __syncthreads();
   partial = detail::reduce_groups(reducer, partial, &shared.partials[0], results, groups);
   if (is_split) {
@@ -122,7 +122,7 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
                    detail::convert<WideAccumulator>(partial));
     }
     if (!is_last(counter, ticket, gridDim.y)) return;
-    WideAccumulator total = detail::convert<WideAccumulator>(reducer.identity());
+    WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
     constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kItemsPerThread : 1;
     if (is_in_group) {
       total = detail::collect<kAtOnce>(reducer, slots, threadIdx.x, groups * results,

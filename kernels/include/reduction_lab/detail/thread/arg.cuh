@@ -74,7 +74,7 @@ struct ArgAgent {
     const std::size_t first = (input.block_start() + best_place) * kVectorLength<T>;
     const Candidate inner = {best, candidate(value, first + within).earliness};
     const Candidate edge = candidate(detail::convert<Value>(reader.edge()), input.edge_index());
-    return reducer.combine(inner, reader.has_edge() ? edge : reducer.identity());
+    return reducer.combine(inner, reader.has_edge() ? edge : detail::identity_of(reducer));
   }
 
   __device__ void store(Candidate found, std::size_t count) const {

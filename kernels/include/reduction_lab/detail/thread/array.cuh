@@ -18,7 +18,7 @@ __device__ __forceinline__ auto reduce_arrays(const Agent& agent,
   constexpr unsigned kCombined = kBatch / Agent::kArrays;
   static_assert(Loads % kCombined == 0);
   const auto& reducer = agent.reducer;
-  auto result = reducer.identity();
+  auto result = detail::identity_of(reducer);
   unsigned place = threadIdx.x;
   const auto add_items = [&](const Items<Loads>& items, const auto&... more) {
     decltype(result) lifted[Loads];
@@ -39,7 +39,6 @@ __device__ __forceinline__ auto reduce_arrays(const Agent& agent,
     place += Loads * blockDim.x;
   } while (place < first.end());
   const auto edge = first.edge();
-  // A choice between the element and the identity would meet the fault in unless_padding.
   if (first.has_edge()) {
     result =
         reducer.combine(result, agent.lift_elements(input.edge_index(), edge, others.edge()...));

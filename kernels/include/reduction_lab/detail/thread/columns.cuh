@@ -25,7 +25,7 @@ class NeighbouringColumns {
   AccumulatorOf<Reducer> results[kWidth];
 
   __device__ explicit NeighbouringColumns(const Reducer& reducer) {
-    for (auto& result : results) result = reducer.identity();
+    for (auto& result : results) result = detail::identity_of(reducer);
   }
 
   // Takes every `lanes`th row from `row` on, as far as `end`.

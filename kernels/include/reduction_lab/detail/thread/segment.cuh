@@ -14,7 +14,7 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
                                              const InputOf<Reducer>* elements, unsigned length) {
   constexpr unsigned kChains = kIsCostlyToCombine<Reducer> ? 1 : 8;
   AccumulatorOf<Reducer> chains[kChains];
-  for (auto& chain : chains) chain = reducer.identity();
+  for (auto& chain : chains) chain = detail::identity_of(reducer);
 #pragma unroll 1
   for (unsigned first = 0; first < length; first += kChains) {
 #pragma unroll
@@ -48,7 +48,7 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
   const unsigned shift = kRealign ? reinterpret_cast<std::uintptr_t>(start) % sizeof(Vector) : 0;
   start -= shift / sizeof(Element);
   asm("" : "+l"(start));  // or the compiler works the address out again for every load
-  auto result = reducer.identity();
+  auto result = detail::identity_of(reducer);
 #pragma unroll 1
   for (; lane < steps; lane += kLoads * lanes) {
     std::conditional_t<By == Step::element, Element, Vector> loaded[kLoads] = {};

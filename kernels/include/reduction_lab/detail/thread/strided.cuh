@@ -46,7 +46,7 @@ struct Column {
   Accumulator results[kWidth];
 
   __device__ explicit Column(const Reducer& reducer) {
-    for (Accumulator& result : results) result = reducer.identity();
+    for (Accumulator& result : results) result = detail::identity_of(reducer);
   }
 
   // Takes the steps first + j * stride + k * lanes that are below `end`, with k below kLoads.
