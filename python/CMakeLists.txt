@@ -13,21 +13,19 @@ endif()
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 find_package(CUDAToolkit REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-include_directories(../kernels/include)
+set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS reduction_lab_ops/_operations.py)
+execute_process(COMMAND "${Python_EXECUTABLE}" native/write_sources.py "${PROJECT_BINARY_DIR}"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE kernels COMMAND_ERROR_IS_FATAL ANY)
+include_directories(include native)
+add_library(kernels OBJECT ${kernels})
 nanobind_add_module(_native NOMINSIZE native/module.cpp)
-target_link_libraries(_native PRIVATE CUDA::cudart_static)
-
-# Each operation is compiled apart, so that every core has work.
-foreach(operation sum mean var_mean min max argmin argmax logsumexp norm exact_sum)
-  add_library(${operation} OBJECT native/operation.cu)
-  target_compile_definitions(${operation} PRIVATE OPERATION=${operation})
-  target_link_libraries(_native PRIVATE ${operation})
-endforeach()
+target_link_libraries(_native PRIVATE kernels CUDA::cudart_static)
 
 install(TARGETS _native LIBRARY DESTINATION reduction_lab_ops)

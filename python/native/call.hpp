@@ -5,33 +5,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <reduction_lab/tensor_view.hpp>
+#include <stdexcept>
+#include <string>
+#include <utility>
 
 namespace ops {
 
-enum class Operation : std::uint8_t {
-  sum,
-  mean,
-  var_mean,
-  min,
-  max,
-  argmin,
-  argmax,
-  logsumexp,
-  norm,
-  exact_sum
-};
-enum class Type : std::uint8_t { f16, bf16, f32, f64, u8, i8, i16, i32, i64 };
-
 struct Call {
-  Type type;
   const void* input;
   int rank;
   const std::int64_t* shape;
   const std::int64_t* strides;
-  reduction_lab::Axes axes;
-  void* output;
-  void* mean;    // of var_mean; it may be null
+  const reduction_lab::Axes& axes;
+  void* first;
+  void* second;  // for a result with two members; it may be null
   bool widened;  // whether a half's result is stored as a float
   double correction;
   void* workspace;
@@ -41,7 +30,18 @@ struct Call {
 // At least what the library asks for.
 inline constexpr std::size_t kWorkspaceBytes = std::size_t{576} << 10;
 
-template <Operation>
-cudaError_t enqueue(const Call& call);
+using Kernel = cudaError_t (*)(const Call&);
+
+// By the names that _operations.py has for the reducer and for the type of an element.
+inline std::map<std::pair<std::string, std::string>, Kernel>& kernels() {
+  static std::map<std::pair<std::string, std::string>, Kernel> known;
+  return known;
+}
+
+inline void check(cudaError_t error) {
+  if (error == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());  // or the next call would report it again
+  throw std::runtime_error(std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error));
+}
 
 }  // namespace ops

@@ -1,31 +1,32 @@
-// reduction_lab_ops._native. The input comes through DLPack. Python has checked the arguments, and
-// gives the addresses of the outputs and the workspace that it has allocated.
+// reduction_lab_ops._native. Python has checked the arguments and allocated the results.
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <array>
-#include <stdexcept>
-#include <string>
-
-#include "call.hpp"
+#include "workspaces.hpp"
 
 namespace ops {
 namespace {
 
 namespace nb = nanobind;
 
-void check(cudaError_t error) {
-  if (error == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());  // or the next call would report it again
-  throw std::runtime_error(std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error));
+// CUDA may still give things back while the process ends, so this is never destroyed.
+struct State {
+  std::mutex mutex;  // held from choosing a workspace until its kernels are enqueued
+  std::map<int, Workspaces> workspaces;
+  KeptByGraphs<nb::object> arrays;
+};
+
+State& state() {
+  static auto* const kept = new State;
+  return *kept;
 }
 
 class OnDevice {
  public:
   explicit OnDevice(int device) : device_(device) {
     check(cudaGetDevice(&before_));
-    if (before_ != device_) check(cudaSetDevice(device_));
+    check(cudaSetDevice(device_));  // a new thread has no current context until then
   }
   OnDevice(const OnDevice&) = delete;
   OnDevice& operator=(const OnDevice&) = delete;
@@ -38,72 +39,55 @@ class OnDevice {
   int before_ = 0;
 };
 
-Type type_of(nb::dlpack::dtype dtype) {
-  using Code = nb::dlpack::dtype_code;
-  const auto is = [&](Code code, int bits) {
-    return Code{dtype.code} == code && dtype.bits == bits;
-  };
-  if (is(Code::Float, 16)) return Type::f16;
-  if (is(Code::Bfloat, 16)) return Type::bf16;
-  if (is(Code::Float, 32)) return Type::f32;
-  if (is(Code::Float, 64)) return Type::f64;
-  if (is(Code::UInt, 8) || is(Code::Bool, 8)) return Type::u8;
-  if (is(Code::Int, 8)) return Type::i8;
-  if (is(Code::Int, 16)) return Type::i16;
-  if (is(Code::Int, 32)) return Type::i32;
-  if (is(Code::Int, 64)) return Type::i64;
-  throw nb::type_error("the array's type is not supported");
+template <typename Pointer = void*>
+Pointer pointer(std::uintptr_t address) {
+  return reinterpret_cast<Pointer>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-void* pointer(std::uintptr_t address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
+class Reduction {
+ public:
+  Reduction(const std::string& reducer, const std::string& element, std::vector<std::int64_t> shape,
+            const std::vector<int>& axes)
+      : kernel_(kernels().at({reducer, element})),
+        shape_(std::move(shape)),
+        axes_(static_cast<int>(axes.size()), axes.data()) {}
 
-// Some versions of CuPy divide a negative stride by the element's size as an unsigned number.
-// See github.com/cupy/cupy/issues/10172. This undoes that, and leaves a right stride as it is.
-std::int64_t signed_stride(std::int64_t stride, std::size_t element_bytes) {
-  const auto bytes = static_cast<std::int64_t>(static_cast<std::uint64_t>(stride) * element_bytes);
-  return bytes / static_cast<std::int64_t>(element_bytes);
-}
-
-template <Operation Which>
-void reduce(const nb::ndarray<nb::ro>& input, const std::vector<int>& axes, std::uintptr_t output,
-            std::uintptr_t mean, bool widened, double correction, std::uintptr_t workspace,
-            std::uintptr_t stream) {
-  std::array<std::int64_t, reduction_lab::kMaxRank> strides{};
-  for (std::size_t axis = 0; axis < input.ndim(); ++axis) {
-    strides.at(axis) = signed_stride(input.stride(axis), input.itemsize());
+  void enqueue(std::uintptr_t input, const std::vector<std::int64_t>& strides, std::uintptr_t first,
+               std::uintptr_t second, bool widened, double correction, int device,
+               std::uintptr_t stream_handle) const {
+    if (strides.size() != shape_.size()) check(cudaErrorInvalidValue);
+    auto* const stream = pointer<cudaStream_t>(stream_handle);
+    const OnDevice on_device(device);
+    const std::lock_guard lock(state().mutex);
+    check(kernel_({pointer(input), static_cast<int>(shape_.size()), shape_.data(), strides.data(),
+                   axes_, pointer(first), pointer(second), widened, correction,
+                   state().workspaces[device].of(stream), stream}));
   }
-  const OnDevice on_device(input.device_id());
-  check(enqueue<Which>({type_of(input.dtype()),
-                        input.data(),
-                        static_cast<int>(input.ndim()),
-                        input.shape_ptr(),
-                        strides.data(),
-                        {static_cast<int>(axes.size()), axes.data()},
-                        pointer(output),
-                        pointer(mean),
-                        widened,
-                        correction,
-                        pointer(workspace),
-                        static_cast<cudaStream_t>(pointer(stream))}));
+
+ private:
+  Kernel kernel_;
+  std::vector<std::int64_t> shape_;
+  reduction_lab::Axes axes_;
+};
+
+// It does nothing more unless the stream is being captured.
+void keep_with_graph(std::uintptr_t stream, nb::object kept) {
+  state().arrays.release();
+  if (const auto capture = capture_of(pointer<cudaStream_t>(stream))) {
+    state().arrays.keep(capture->graph, std::move(kept));
+  }
 }
 
 }  // namespace
 
 NB_MODULE(_native, module) {
-  module.attr("WORKSPACE_BYTES") = kWorkspaceBytes;
+  nb::set_leak_warnings(false);  // Python remembers its plans until it exits
   module.attr("MAX_RANK") = reduction_lab::kMaxRank;
-  module.def("sum", reduce<Operation::sum>);
-  module.def("mean", reduce<Operation::mean>);
-  module.def("var_mean", reduce<Operation::var_mean>);
-  module.def("min", reduce<Operation::min>);
-  module.def("max", reduce<Operation::max>);
-  module.def("argmin", reduce<Operation::argmin>);
-  module.def("argmax", reduce<Operation::argmax>);
-  module.def("logsumexp", reduce<Operation::logsumexp>);
-  module.def("norm", reduce<Operation::norm>);
-  module.def("exact_sum", reduce<Operation::exact_sum>);
+  nb::class_<Reduction>(module, "Reduction")
+      .def(nb::init<const std::string&, const std::string&, std::vector<std::int64_t>,
+                    const std::vector<int>&>())
+      .def("enqueue", &Reduction::enqueue, nb::call_guard<nb::gil_scoped_release>());
+  module.def("keep_with_graph", keep_with_graph);
 }
 
 }  // namespace ops

@@ -4,8 +4,11 @@ Each function runs on the caller's current stream, and returns the caller's kind
 one axis, a tuple of them, or None for all. NaN propagates.
 """
 
+import importlib
 import sys
 from typing import Any, TypeVar, cast
+
+import wrapt
 
 from reduction_lab_ops._arguments import Axis
 
@@ -14,14 +17,27 @@ __all__ = [
     "var_mean",
 ]  # fmt: skip
 Array = TypeVar("Array")
+_OLDEST_TORCH = "2.7"
+_for_torch: Any = None
+
+
+def _register_operators(torch: Any) -> None:
+    """An exported model needs them before any call. This runs once PyTorch is imported."""
+    global _for_torch
+    if torch.__version__ >= _OLDEST_TORCH:  # PyTorch's own string compares as a version
+        _for_torch = importlib.import_module("reduction_lab_ops._torch")
+
+
+wrapt.register_post_import_hook(_register_operators, "torch")
 
 
 def _framework(x: object) -> Any:
     """Neither is imported unless the caller has done so."""
     if "torch" in sys.modules and isinstance(x, sys.modules["torch"].Tensor):
-        import reduction_lab_ops._torch as for_torch  # `from` would cost a microsecond a call
-
-        return for_torch
+        if _for_torch is None:
+            found = sys.modules["torch"].__version__
+            raise RuntimeError(f"PyTorch {found} is too old. Install {_OLDEST_TORCH} or later")
+        return _for_torch
     if "cupy" in sys.modules and isinstance(x, sys.modules["cupy"].ndarray):
         import reduction_lab_ops._cupy as for_cupy
 

@@ -1,5 +1,7 @@
 """reduction_lab_ops against CuPy. test_ops_package.py runs this where the package is installed."""
 
+import time
+
 import cupy
 import numpy as np
 import pytest
@@ -34,3 +36,67 @@ def test_on_the_current_stream_and_in_a_graph():
         x *= 2
         graph.launch(stream)
         assert replayed.get().tolist() == [40000] * 16
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: ops.sum(x),
+        lambda x: ops.sum(ops.sum(x, axis=1)),
+        lambda x: ops.sum(x, dtype="float64"),
+        lambda x: ops.sum(x, dtype="int32"),
+        lambda x: ops.exact_sum(x.T),
+    ],
+)
+def test_a_replay_touches_no_array_that_was_made_since(call):
+    cupy.get_default_memory_pool().free_all_blocks()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x = cupy.ones((20000, 16), "float32")
+        stream.begin_capture()
+        replayed = call(x)
+        graph = stream.end_capture()
+        ops.sum(x)
+        sizes = [8, 80000, 576 << 10, x.nbytes, 2 * x.nbytes]
+        others = [cupy.full(size, 7, "uint8") for size in sizes * 3]
+        for _ in range(2):
+            graph.launch(stream)
+            assert replayed.get() == x.size and all((other == 7).all() for other in others)
+
+
+def test_what_a_graph_kept_is_freed_after_it():
+    pool = cupy.get_default_memory_pool()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x = cupy.ones((1024, 1024), "float32")
+        ops.exact_sum(x.T)
+        before = pool.used_bytes()
+        stream.begin_capture()
+        ops.exact_sum(x.T)
+        graph = stream.end_capture()
+        assert pool.used_bytes() >= before + x.nbytes
+        del graph
+        for _ in range(500):  # CUDA reports the graph's end on a thread of its own
+            if ops.sum(x).get() and pool.used_bytes() <= before:
+                break
+            time.sleep(0.01)
+        assert pool.used_bytes() <= before
+
+
+def test_more_streams_than_there_are_workspaces():
+    x = cupy.ones((20000, 16), "float32")
+    cupy.cuda.Device().synchronize()
+    sums = []
+    for _ in range(300):
+        with cupy.cuda.Stream(non_blocking=True):
+            sums.append(ops.sum(x, axis=0))
+    cupy.cuda.Device().synchronize()
+    assert (cupy.stack(sums) == 20000).all()
+
+
+@pytest.mark.parametrize("name", ["sum", "min", "max", "argmin", "argmax"])
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "uint32", "uint64"])
+def test_every_unsigned_type(dtype, name):
+    host = np.random.default_rng(2).integers(np.iinfo(dtype).max, size=(70, 48), dtype=dtype)
+    for axis in (0, 1):
+        got, wanted = getattr(ops, name)(cupy.asarray(host), axis), getattr(np, name)(host, axis)
+        assert got.dtype == wanted.dtype and (got.get() == wanted).all()
+    assert ops.sum(ops.sum(cupy.asarray(host), 0)).get() == host.sum()

@@ -2,31 +2,20 @@
 
 import concurrent.futures
 import functools
+import math
 import random
 
 import pytest
 import reduction_lab_ops as ops
 import torch
 
-DEVICE = "cuda"
-REFERENCES = {
-    "sum": torch.sum,
-    "mean": torch.mean,
-    "var": functools.partial(torch.var, correction=0),
-    "var_mean": functools.partial(torch.var_mean, correction=0),
-    "min": torch.amin,
-    "max": torch.amax,
-    "logsumexp": torch.logsumexp,
-    "norm": lambda x, dim, keepdim: torch.linalg.vector_norm(x, dim=dim, keepdim=keepdim),
-    "argmin": torch.argmin,
-    "argmax": torch.argmax,
-}
-SMOOTH = ["sum", "mean", "var", "var_mean", "min", "max", "logsumexp", "norm"]
+from references import DEVICE, REFERENCES, SMOOTH, needs_gpu, parts
 
 
 def random_view(chance, dtype):
     shape = [chance.choice([1, 2, 3, 8, 17, 32]) for _ in range(chance.randint(1, 4))]
-    x = (torch.randn(shape, device=DEVICE) * 20).to(dtype)
+    x = torch.randn(shape, device=DEVICE) * 20
+    x = (x if dtype.is_signed else x.abs().floor()).to(dtype)
     for axis, size in enumerate(shape):
         if chance.random() < 0.3:
             x = x.movedim(axis, 0)[chance.randrange(size) :: chance.choice([1, 2])].movedim(0, axis)
@@ -34,12 +23,8 @@ def random_view(chance, dtype):
     return x.expand([5 if size == 1 and chance.random() < 0.5 else size for size in x.shape])
 
 
-def parts(result):
-    return result if isinstance(result, tuple) else (result,)
-
-
 @pytest.mark.parametrize(
-    "dtype", ["float16", "bfloat16", "float32", "float64", "int8", "int64", "bool"]
+    "dtype", ["float16", "bfloat16", "float32", "float64", "int8", "int64", "uint16", "uint32", "bool"]
 )
 @pytest.mark.parametrize("name", REFERENCES)
 def test_random_shapes_and_strides(name, dtype):
@@ -64,7 +49,7 @@ def test_random_shapes_and_strides(name, dtype):
                 absolute = 1e-9 if dtype == torch.float64 else 1e-2
                 torch.testing.assert_close(one, other.to(dtype), rtol=relative, atol=absolute)
             else:
-                assert torch.equal(one, other.to(one.dtype))
+                assert torch.equal(one.double(), other.double())
 
 
 @pytest.mark.parametrize("name", REFERENCES)
@@ -102,7 +87,7 @@ def test_the_options_and_the_edges():
         (lambda x: ops.max(x[:0]), ValueError, "is empty"),
         (lambda x: ops.sum(x.to(torch.complex64)), TypeError, "complex64 is not supported"),
         (lambda x: ops.exact_sum(x.double()), TypeError, "float64 is not supported"),
-        (lambda x: ops.sum(x.cpu()), ValueError, "on the device cpu"),
+        (lambda x: ops.sum(x.to("meta")), ValueError, "on the device meta"),
     ],
 )
 def test_a_mistake_is_named(call, error, message):
@@ -116,7 +101,8 @@ def test_gradients(name, axis):
     torch.manual_seed(2)
     x = torch.randn(2, 4, 3, dtype=torch.float64, device=DEVICE, requires_grad=True)
     function = functools.partial(getattr(ops, name), axis=axis)
-    assert torch.autograd.gradcheck(function, x) and torch.autograd.gradgradcheck(function, x)
+    assert torch.autograd.gradcheck(function, x, check_forward_ad=True, check_batched_grad=True)
+    assert torch.autograd.gradgradcheck(function, x, check_fwd_over_rev=True)
 
 
 def test_ties_share_a_gradient_and_a_zero_norm_has_none():
@@ -126,16 +112,73 @@ def test_ties_share_a_gradient_and_a_zero_norm_has_none():
     assert torch.autograd.grad(ops.exact_sum(x), x)[0].tolist() == [1, 1, 1]
 
 
-@pytest.mark.parametrize("name", [*REFERENCES.keys() - {"var"}, "exact_sum"])
+def test_many_ties_of_halves_share_a_gradient():
+    x = torch.ones(70000, dtype=torch.float16, device=DEVICE, requires_grad=True)
+    assert torch.autograd.grad(ops.max(x), x)[0].double().sum().item() == pytest.approx(1, 0.003)
+
+
+def test_the_gradient_of_a_halfs_variance_survives_a_loss_scale():
+    torch.manual_seed(3)
+    x = (torch.randn(4096, device=DEVICE) * 10).half().requires_grad_()
+    scale = torch.tensor(2048.0, dtype=torch.float16, device=DEVICE)
+    [got] = torch.autograd.grad(ops.var(x), x, scale)
+    [wanted] = torch.autograd.grad(torch.var(x.double(), correction=0), x, scale.double())
+    torch.testing.assert_close(got, wanted)
+
+
+def test_the_mean_has_a_gradient_where_the_variance_is_undefined():
+    x = torch.ones(1, device=DEVICE, requires_grad=True)
+    assert torch.autograd.grad(ops.var_mean(x, correction=1)[1], x)[0].item() == 1
+
+
+def test_results_are_tensors_of_their_own():
+    x = torch.randn(3, 5, device=DEVICE, requires_grad=True)
+    assert not ops.sum(x, axis=0, keepdims=True).detach_().requires_grad
+    gradients = []
+    for variance, mean in (ops.var_mean(x, 1), torch.var_mean(x, 1, correction=0)):
+        gradients.append(torch.autograd.grad((variance + mean.mul_(2)).sum(), x))
+    torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1])
+@pytest.mark.parametrize("name", ["sum", "min", "max", "argmin", "argmax"])
+def test_any_byte_but_zero_is_one_true_element(name, axis):
+    torch.manual_seed(4)
+    raw = torch.randint(1, 256, (64, 96), dtype=torch.uint8, device=DEVICE)
+    raw[::3, ::5] = 0
+    wanted = REFERENCES[name]((raw != 0).long(), *[axis] * (axis is not None))
+    got = getattr(ops, name)(raw.view(torch.bool), axis)
+    assert torch.equal(got.view(torch.uint8) if got.dtype == torch.bool else got, wanted)
+
+
+@pytest.mark.parametrize("place", [0, 1, 2**19, -1])
+def test_an_outlier_does_not_move_the_mean(place):
+    torch.manual_seed(5)
+    x = torch.randn(2**20, device=DEVICE)
+    x[place] = 1e4
+    wanted = torch.var_mean(x.double(), correction=0)
+    torch.testing.assert_close([*map(torch.Tensor.double, ops.var_mean(x))], [*wanted], rtol=2e-6, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [
+        ([1e20, 1, 1], torch.float32), ([1e-23], torch.float32), ([3e30, 4e30], torch.bfloat16),
+        ([3e200, 1e-200, 4e200], torch.float64), ([3e-200, 4e-200], torch.float64),
+    ],
+)  # fmt: skip
+def test_a_norm_that_fits_its_type_is_right(values, dtype):
+    x = torch.tensor(values, dtype=dtype, device=DEVICE)
+    wanted = math.hypot(*x.tolist())
+    assert ops.norm(x).item() == pytest.approx(wanted, rel=2 * torch.finfo(dtype).eps, abs=0)
+
+
+@pytest.mark.parametrize("name", [*REFERENCES, "exact_sum"])
 def test_the_operators_pass_opcheck(name):
     x = torch.randn(5, 8, device=DEVICE).T.requires_grad_()
-    ops.sum(x)  # the first call registers them
-    if name == "var_mean":
-        torch.library.opcheck(torch.ops.reduction_lab.var_mean.default, (x, [1], 1.0))
-    else:
-        dtype = torch.int64 if name.startswith("arg") else x.dtype
-        axes = [0, 1] if name == "exact_sum" else [0]
-        torch.library.opcheck(torch.ops.reduction_lab.reduce.default, (x, name, axes, dtype))
+    axes = [0, 1] if name == "exact_sum" else [0]
+    operator = getattr(torch.ops.reduction_lab, name).default
+    torch.library.opcheck(operator, (x, axes, False, None, 1.0))
 
 
 def model(x):
@@ -143,6 +186,7 @@ def model(x):
     return ops.logsumexp((x - mean) * variance.rsqrt(), axis=-1) + ops.argmax(x, axis=1)
 
 
+@needs_gpu
 @pytest.mark.parametrize("mode", ["default", "reduce-overhead"])
 def test_under_torch_compile(mode):
     torch.compiler.reset()
@@ -154,6 +198,7 @@ def test_under_torch_compile(mode):
         del both, y
 
 
+@needs_gpu
 def test_in_a_cuda_graph():
     x = torch.randn(5000, 16, device=DEVICE)
     model(x)
@@ -165,6 +210,7 @@ def test_in_a_cuda_graph():
         assert torch.equal(replayed, model(x))
 
 
+@needs_gpu
 def test_each_thread_and_stream_waits_for_its_own_work():
     def sums_are_right(value):
         with torch.cuda.stream(torch.cuda.Stream()):

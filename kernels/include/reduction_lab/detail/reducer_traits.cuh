@@ -73,12 +73,7 @@ constexpr void require_reducer() {
                 "an Accumulator has at most 128 bytes");
 }
 
-// The reducer's identity, in which the compiler sees no word of zero. `Value` is its type, if that
-// is not the accumulator's.
-//
-// ptxas 12.4 to 13.4 may clear a pair of registers, overwrite it under a predicate, and then read
-// it before the clearing has landed. Any choice between a value and a known zero can compile to
-// that. Our blocks have one dimension, but the compiler cannot know that the other two are 1.
+// The reducer's identity, with its zeros hidden. `Value` is its type, if not the accumulator's.
 template <typename Value = void, typename Reducer>
 __device__ __forceinline__ auto identity_of(const Reducer& reducer) {
   using Result = std::conditional_t<std::is_void_v<Value>, AccumulatorOf<Reducer>, Value>;
@@ -86,9 +81,8 @@ __device__ __forceinline__ auto identity_of(const Reducer& reducer) {
   auto identity = detail::convert<Result>(reducer.identity());
   Word words[(sizeof(Result) + sizeof(Word) - 1) / sizeof(Word)] = {};
   memcpy(words, &identity, sizeof(identity));
-  const std::uint64_t zero = std::uint64_t{blockDim.y - 1} << 32 | (blockDim.z - 1);
 #pragma unroll
-  for (Word& word : words) word = word == 0 ? static_cast<Word>(zero) : word;
+  for (Word& word : words) word = word == 0 ? static_cast<Word>(hidden_zero()) : word;
   memcpy(static_cast<void*>(&identity), words, sizeof(identity));
   return identity;
 }

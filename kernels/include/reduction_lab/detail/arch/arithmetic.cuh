@@ -37,6 +37,15 @@ __device__ __forceinline__ To bit_cast(const From& from) {
   return to;
 }
 
+// Zero, but the compiler cannot know it: our blocks have one dimension.
+//
+// ptxas 12.4 to 13.4 may clear a pair of registers, overwrite it under a predicate, and then read
+// it before the clearing has landed. Any choice between a value and a known zero can compile to
+// that. `./reproduce scan` finds the pattern.
+__device__ __forceinline__ std::uint64_t hidden_zero() {
+  return std::uint64_t{blockDim.y - 1} << 32 | (blockDim.z - 1);
+}
+
 template <typename T>
 struct Elements {
   T at[kVectorLength<T>];

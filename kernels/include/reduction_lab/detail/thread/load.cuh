@@ -69,6 +69,10 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
 template <typename Unit, typename Load>
 __device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address, Load load,
                                           Vector otherwise = {}) {
+  if constexpr (sizeof(Unit) < sizeof(Vector)) {  // these are put together under the predicate
+    const auto zero = static_cast<unsigned>(hidden_zero());
+    otherwise = {otherwise.x | zero, otherwise.y | zero, otherwise.z | zero, otherwise.w | zero};
+  }
   auto units = detail::bit_cast<Elements<Unit>>(otherwise);
 #pragma unroll
   for (int i = 0; i < kVectorLength<Unit>; ++i) {
