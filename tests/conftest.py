@@ -7,7 +7,7 @@ import filelock
 import pytest
 
 import synthetic
-from reduction_lab.judge.importing import import_files
+from reduction_lab.importing import import_files
 from reduction_lab.machine import cards
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.study import validation

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from reduction_lab.core import tables
 from reduction_lab.core.errors import LabError
-from reduction_lab.judge.importing import files, import_files, imported_numbers
+from reduction_lab.importing import files, import_files, imported_numbers
 
 LOGS = Path(__file__).parent / "data" / "logs"
 REDUCTION, SHMOO, FENCE = (
@@ -84,6 +84,8 @@ def test_device(read, first_line, option, device):
         lambda text: text.replace("\n", "\n> "),
         lambda text: text.replace(" ", "\xa0"),
         lambda text: text.replace("$", "\x1b[32m$\x1b[0m"),
+        lambda text: "\x1b]0;me@box: ~/reduction\x07\x1b[?2004h" + text,
+        lambda text: text.replace("$", "\x1b]2;title\x1b\\$").encode("utf-16"),
         lambda text: text.replace("Elements, ", "Elements,\n"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-16-le"),
@@ -129,7 +131,11 @@ def test_a_paste_cut_short_never_gives_another_number(read, text):
     ],
 )
 def test_typed_tables(read, text):
-    assert printed(read(text, dtype="int")) == ["G80,reduce0,4194304,128,8054,i32,,typed table"]
+    [name] = read(text, dtype="int").kernel
+    assert name in ("0", "Kernel 0", "reduce0")
+    assert printed(read(text, dtype="int", rename=[f"{name}=reduce0"])) == [
+        "G80,reduce0,4194304,128,8054,i32,,typed table"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +164,22 @@ def test_typed_tables(read, text):
         (HEADER + "G80,0,64,128,inf", "not a positive number"),
         (HEADER + "G80,0,4M,128,1", "'4M' is not a count"),
         (HEADER + "G80,0,4.19E+06,128,1", "rounded"),
-        (HEADER + "G80,12,64,128,1", "numbered 0 to 9"),
+        ("./reduction kernel=12\n" + REDUCTION, "numbered 0 to 9"),
+        (HEADER + "G80,0,1.000,128,1.5", "line 2: '1.000' could be 1 or 1000"),
+        ("gpu,kernel,n,time (?s)\nG,a,64,12.5", r"line 2: unknown unit '\?s'. Write ns"),
+        ("gpu,kernel,n,time [\ufffds]\nG,a,64,12.5", "unknown unit '.s'"),
+        ("gpu,kernel,n,time,unit\nG,a,64,12.5,?s", r"unknown unit '\?s'"),
+        ("gpu,kernel,n,time (1/s)\nG,a,64,12.5", "unknown unit '1/s'"),
+        ("gpu,kernel,n,time (m s)\nG,a,64,12.5", "unknown unit 'm s'"),
+        ("Times are in ?s.\ngpu,kernel,n,time\nG,a,64,12.5", "needs one known unit"),
+        ("Times are in ms.\ngpu,kernel,n,bandwidth\nG,a,64,12.5", "needs one known unit"),
+        ("Times in ms.\ngpu,kernel,n,time (cycles)\nG,a,64,12.5", "unknown unit 'cycles'"),
+        ("Times in ms.\ngpu,n,a,b (x)\nG,64,12.5,2", r"unknown unit 'x'.*--rename 'b \(x\)=b'"),
+        ("Times in ms.\ngpu,n,a (cycles),b (cycles)\nG,64,1,2", "unknown unit 'cycles'"),
+        *(
+            (f"|gpu|kernel|n|ms|\n|-|-|-|-|\n|G|a|64|{cell}|", "line 3: .*not a positive number")
+            for cell in ("15[1](#f)", "15 [100](#f)", "**15**1", "15`1`")
+        ),
         (HEADER, "no timings"),
         ("", "empty"),
         (b"PK\x03\x04\x00\x00\x00\x00\x81\xff", "not text"),

@@ -178,9 +178,9 @@ def test_markdown(read, text):
         (TEXT["d-caption.md"], None, "line 5: .*number of elements.*--n"),
         (TEXT["d-caption.md"], "4M", "--n: '4M' is not a count"),
         (TEXT["d-caption.md"], "many", "'many' is not a count"),
-        (TEXT["e-column-per-kernel.md"].replace("are in ms", ""), None, "needs one known unit"),
+        (TEXT["e-column-per-kernel.md"].replace("are in ms", ""), None, "holds no timings"),
         ("times in ms or times in us\n|n|K0|\n|-|-|\n|64|1|", None, "needs one known unit"),
-        ("|n|K0 (ms)|K0 (other, ms)|\n|-|-|-|\n|64|1|2|", None, "two columns are one kernel's"),
+        ("|n|K0 (ms)|K0 [us]|\n|-|-|-|\n|64|1|2|", None, "two columns are one kernel's"),
         ("kernel,ms\na,1\na,2", "64", "two rows are the same case"),
         (",n,ms\n0,64,1\n1,64,2", None, "--kernel"),
         ("|kernel|n|ms|\n|-|-|-|\n|a|b|64|1|", None, "line 3: .*3 cells"),
@@ -190,7 +190,7 @@ def test_markdown(read, text):
         (TEXT["google.json"][:900], None, "JSON: .*line"),
         ('{"results": []}', None, "JSON: it lacks 'benchmarks'"),
         (TEXT["f-nvbench.csv"].partition("\n")[0], None, "holds no timings"),
-        ("n,K0,K1,K2\n" + "64,1,1,1\n" * 7000, None, "limited to 20,000 timings"),
+        ("n,K0 ms,K1 ms,K2 ms\n" + "64,1,1,1\n" * 7000, None, "limited to 20,000 timings"),
         (TEXT["i-old-sdk.txt"], None, "does not print which kernel"),
     ],
     ids=lambda value: ascii(str(value)[-20:]),
@@ -237,8 +237,6 @@ def test_an_older_nvbenchs_results_are_no_part_of_the_name(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("kernel,n,ms\n" + "".join(f"Kernel {k},64,{k}\n" for k in range(1, 8)), "count from 1"),
-        ("n,Kernel 1 (ms),Kernel 2 (ms)\n64,2,1", "count from 1"),
         ("kernel,n,Gb/s\na,64,2", "'Gb/s' may mean bits"),
         ("kernel,n,bandwidth\na,64,2 Gbps", "'Gbps' may mean bits"),
         ("kernel,bytes,ms\na,1001,2", "not a whole number of elements"),
@@ -281,3 +279,29 @@ def test_the_profilers_other_forms(read, text):
     assert cases(read(text, device="G", n="64")) == [("ns::sum<float>", 64, 1_234_500)]
     with pytest.raises(LabError, match="--n"):
         read(text, device="G")
+
+
+@pytest.mark.parametrize(
+    "names", [["Kernel #1", "Kernel #2"], ["kernel_0", "kernel_5"], ["0", "K2"]]
+)
+def test_a_kernel_keeps_its_name_unless_it_is_renamed(read, names):
+    by_rows = "kernel,n,ms\n" + "".join(f"{name},64,1\n" for name in names)
+    by_columns = f"n,{names[0]} (ms),{names[1]} (ms)\n64,1,1"
+    for text in (by_rows, by_columns):
+        assert list(read(text, device="G").kernel) == names
+        assert list(read(text, device="G", rename=[f"{names[1]}=cub"]).kernel) == [names[0], "cub"]
+
+
+@pytest.mark.parametrize(
+    ("rename", "message"), [("mien=cub", "no kernel 'mien'. Did you mean 'mine'"), ("a", "OLD=NEW")]
+)
+def test_a_renaming_that_does_nothing_is_refused(read, workspace, rename, message):
+    with pytest.raises(LabError, match=message):
+        read("kernel,n,ms\nmine,64,1", device="G", rename=[rename])
+    assert not (workspace / "results").exists()
+
+
+def test_a_speed_up_or_a_percentage_is_no_time(read):
+    text = "Times are in ms.\n\n|n|reduce2|reduce3 (speedup)|K4 (% of peak)|\n|-|-|-|-|\n|64|5|2|8|"
+    assert cases(read(text, device="G")) == [("reduce2", 64, 5000)]
+    assert cases(read(text, device="G", rename=["K4 (% of peak)=b"]))[1] == ("b", 64, 8000)

@@ -36,13 +36,37 @@ def test_an_import_into_a_source_keeps_each_figure_once_as_it_was_published(read
         read(TABLE, source="paper", device="A10")
     read("kernel,n,GB/s\nreduce2,2^25,123.456789", source="paper", device="A10", dtype="f16")
     assert (workspace / "experiments/literature/paper.csv").read_text().splitlines() == [
-        "device,kernel,dtype,n,unroll,metric,value,unit",
-        "A10,reduce0,,33554432,1,time,8,ms",
-        "A10,reduce1,,33554432,1,time,4,ms",
-        "A10,reduce1,,33554432,4,time,2,ms",
-        "A10,reduce2,f16,33554432,,throughput,123.456789,GB/s",
+        "device,kernel,n,unroll,metric,value,unit,dtype",
+        "A10,reduce0,33554432,1,time,8,ms,",
+        "A10,reduce1,33554432,1,time,4,ms,",
+        "A10,reduce1,33554432,4,time,2,ms,",
+        "A10,reduce2,33554432,,throughput,123.456789,GB/s,f16",
     ]
     assert not (workspace / "results/imports").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_an_import_keeps_every_cell_that_was_there(read, workspace, encoding):
+    old = (
+        "Device;Kernel;n;metric;value;unit;备注;\nV100;a;2^10;time;1.50;ms;表3第2行的数据;second\n"
+    )
+    (file := write(workspace, "literature/paper.csv", "")).write_bytes(old.encode(encoding))
+    read("kernel,n,ms\na,1024,1.5\nb,1024,2", source="paper", device="V100")
+    assert file.read_bytes() == (old + "V100;b;1024;time;2;ms;;\n").encode(encoding)
+
+
+def test_a_source_keeps_a_parameter_that_parts_no_two_rows_of_one_import(read):
+    for rows in ("tiles,64,4,2", "tiles,64,16,1\nother,64,8,3"):
+        read(f"kernel,n,load_bytes,ms\n{rows}", source="paper", device="A10")
+    kept = [row["parameters"]["load_bytes"] for row in literature.rows_of_source("paper")]
+    assert kept == ["4", "16", "8"]
+
+
+@pytest.mark.parametrize("size", ["0100", "[64, 0100]", "1:30"])
+def test_a_studys_number_in_another_base_is_refused(workspace, size):
+    write(workspace, "studies/mine.yaml", STUDY + f"twin: {{n: {size}}}")
+    with pytest.raises(LabError, match="is ambiguous, since YAML reads it in base"):
+        validation.load(["mine"])
 
 
 def test_a_second_figure_for_one_case_is_refused_and_changes_nothing(read, workspace):
@@ -124,6 +148,7 @@ def test_rows_saved_from_a_spreadsheet_read_the_same(tmp_path, encoding):
         ("8.054", "8,054", "row 2: it has more cells"),
         ("8.054", "0", "row 2: column value"),
         ("4194304", "4.19E+06", "row 2: column n"),
+        ("4194304", "1.000", "row 2: column n: '1.000' is ambiguous"),
         ("metric,", "measure,", "row 2: column metric"),
         ("18.2663,GB/s", "18.2663,Gb/s", "row 9: column unit: 'Gb/s' may mean bits"),
     ],

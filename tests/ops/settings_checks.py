@@ -194,7 +194,9 @@ def test_autocast_gives_pytorchs_types_and_no_overflow(setting):
         assert ops.sum(x, dtype=torch.float16).dtype == torch.float16
         if DEVICE == "cuda":  # on a CPU, PyTorch has other rules
             for name in SMOOTH:
-                assert results[name].dtype == parts(REFERENCES[name](x, AXES, keepdim=False))[0].dtype
+                assert (
+                    results[name].dtype == parts(REFERENCES[name](x, AXES, keepdim=False))[0].dtype
+                )
     widened = {name for name, result in results.items() if result.dtype == torch.float32}
     assert widened == {"sum", "norm", "logsumexp"}
     assert results["sum"].tolist() == [6000 * 288] * 5 and results["norm"].isfinite().all()

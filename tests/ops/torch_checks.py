@@ -8,7 +8,6 @@ import random
 import pytest
 import reduction_lab_ops as ops
 import torch
-
 from references import DEVICE, REFERENCES, SMOOTH, needs_gpu, parts
 
 
@@ -24,7 +23,8 @@ def random_view(chance, dtype):
 
 
 @pytest.mark.parametrize(
-    "dtype", ["float16", "bfloat16", "float32", "float64", "int8", "int64", "uint16", "uint32", "bool"]
+    "dtype",
+    ["float16", "bfloat16", "float32", "float64", "int8", "int64", "uint16", "uint32", "bool"],
 )
 @pytest.mark.parametrize("name", REFERENCES)
 def test_random_shapes_and_strides(name, dtype):
@@ -157,7 +157,9 @@ def test_an_outlier_does_not_move_the_mean(place):
     x = torch.randn(2**20, device=DEVICE)
     x[place] = 1e4
     wanted = torch.var_mean(x.double(), correction=0)
-    torch.testing.assert_close([*map(torch.Tensor.double, ops.var_mean(x))], [*wanted], rtol=2e-6, atol=0)
+    torch.testing.assert_close(
+        [*map(torch.Tensor.double, ops.var_mean(x))], [*wanted], rtol=2e-6, atol=0
+    )
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,11 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
         "--source", metavar="NAME", help="add the rows to this source, for studies to cite"
     )
 
+    importer.add_argument(
+        "--rename", action="append", default=[], metavar="OLD=NEW",
+        help="file a kernel under one of our names; it may be repeated",
+    )  # fmt: skip
+
     new = add("new", "start an ablation: one kernel file and one study file")
     new.add_argument("name")
     new.add_argument("--from", dest="origin", default="reduce2", metavar="KERNEL|FILE")

@@ -105,10 +105,10 @@ def _compare(arguments: Namespace) -> int:
 
 
 def _import(arguments: Namespace) -> None:
+    from reduction_lab import importing
     from reduction_lab.core import tables
-    from reduction_lab.judge import importing
 
-    keys = ("source", "kernel", "device", "dtype", "n", "unit")
+    keys = ("source", "rename", "kernel", "device", "dtype", "n", "unit")
     options = {key: getattr(arguments, key) for key in keys}
     print(tables.to_csv(importing.import_files(arguments.files, **options)), end="")
 

@@ -25,10 +25,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             temporary.unlink()
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     """Empty if the bytes are not text."""
     found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=10**9)
-    return data.decode(found["encoding"], errors="replace") if found["encoding"] else ""
+    return found["encoding"] or ""
+
+
+def decode(data: bytes) -> str:
+    """Empty if the bytes are not text."""
+    return data.decode(encoding, errors="replace") if (encoding := encoding_of(data)) else ""
 
 
 def digest(content: str | bytes) -> str:

@@ -20,7 +20,7 @@ def to_csv(frame: pd.DataFrame) -> str:
     """Six significant digits, whole numbers in full, and no text that a spreadsheet would run."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(_cell(name) for name in frame.columns)
+    writer.writerow(cell(name) for name in frame.columns)
     writer.writerows(zip(*(_cells(column) for _, column in frame.items()), strict=True))
     return output.getvalue()
 
@@ -41,10 +41,10 @@ def read_csv(source: str | Path | IO[str], text_columns: Iterable[str] = ()) -> 
 
 def _cells(column: pd.Series) -> list[str]:
     pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return ["" if missing else _cell(value) for value, missing in pairs]
+    return ["" if missing else cell(value) for value, missing in pairs]
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if isinstance(value, float | np.floating):
         number = float(value)
         whole = number.is_integer() and abs(number) <= _LARGEST_EXACT_INTEGER

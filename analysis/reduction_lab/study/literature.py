@@ -16,9 +16,9 @@ import pydantic
 import yaml
 from pydantic import PositiveFloat, PositiveInt
 
-from reduction_lab.core import locations, units
+from reduction_lab.core import locations, tables, units
 from reduction_lab.core.errors import LabError, at, nearest
-from reduction_lab.core.files import decode
+from reduction_lab.core.files import decode, encoding_of, write_atomically
 
 SETTING = ("kernel", "dtype", "n", "block", "grid")
 FOLDER = "experiments/literature"
@@ -60,9 +60,7 @@ def read(file: Path) -> list[Row]:
 @functools.cache
 def _parse(content: bytes, source: str) -> list[Row]:
     """Whatever a spreadsheet has made ambiguous is refused."""
-    text = decode(content).lstrip("\r\n")
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) or [[]]
+    _, header, lines = _split(decode(content))
     header = list(map(column_name, header))
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise LabError(f"two columns are headed '{repeated[0]}'. Remove one.")
@@ -77,8 +75,34 @@ def _parse(content: bytes, source: str) -> list[Row]:
     return rows
 
 
+def append(file: Path, columns: list[str], rows: list[dict[str, object]]) -> None:
+    """Every cell that is there stays, and so do the file's separator and encoding."""
+    content = file.read_bytes() if file.exists() else b""
+    encoding = encoding_of(content).replace("ascii", "utf-8")
+    delimiter, header, lines = _split(content.decode(encoding, "surrogateescape"))
+    header += [name for name in columns if name not in map(column_name, header)]
+    lines = [line + [""] * (len(header) - len(line)) for line in lines]
+    for row in rows:
+        cells = (row.get(column_name(name), "") for name in header)
+        lines.append([tables.cell(f"{c:.15g}" if isinstance(c, float) else c) for c in cells])
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows([header, *lines])
+    try:
+        write_atomically(file, text.getvalue().encode(encoding, "surrogateescape"))
+    except UnicodeEncodeError:
+        raise LabError(f"{file} cannot hold the new rows' letters. Save it as UTF-8.") from None
+
+
+def _split(text: str) -> tuple[str, list[str], list[list[str]]]:
+    """A file's separator, its headings and its rows."""
+    text = text.lstrip("\r\n")
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) or [[]]
+    return delimiter, header, lines
+
+
 def column_name(heading: str) -> str:
-    return "_".join(re.findall(r"[a-z0-9]+", heading.lower()))
+    return "_".join(re.findall(r"[^\W_]+", heading.lower()))
 
 
 def _row(cells: dict[str, str]) -> Row:
@@ -86,6 +110,12 @@ def _row(cells: dict[str, str]) -> Row:
         raise LabError(
             f"column unit: '{cells['unit']}' may mean bits. For bytes, write a capital B."
         )
+    for column in ("n", "block", "grid"):
+        if re.fullmatch(r"\d{1,3}\.\d{3}", cell := cells.get(column, "")):
+            raise LabError(
+                f"column {column}: '{cell}' is ambiguous, since the point may separate thousands "
+                f"or decimals. For thousands, write {cell.replace('.', '')}."
+            )
     if power := re.fullmatch(r"2\^(\d{1,2})", cells.get("n", "")):
         cells["n"] = str(2 ** int(power[1]))
     if "dtype" in cells:

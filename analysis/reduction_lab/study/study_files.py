@@ -63,7 +63,20 @@ class _Loader(SafeLoader):  # type: ignore[misc]
                 size.tag = self.DEFAULT_SCALAR_TAG
 
 
+def _in_base_ten(loader: _Loader, node: yaml.ScalarNode) -> Any:
+    """To YAML, 0100 is 64 and 1:30 is 90."""
+    if re.fullmatch(r"[-+]?0[\d_]+|.*:.*", node.value):
+        base = 60 if ":" in node.value else 8
+        raise LabError(
+            f"line {node.start_mark.line + 1}: {node.value} is ambiguous, since YAML reads it in "
+            f"base {base}. Write it with no leading zero or colon"
+        )
+    return SafeLoader.yaml_constructors[node.tag](loader, node)
+
+
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:int", _in_base_ten)
+_Loader.add_constructor("tag:yaml.org,2002:float", _in_base_ten)
 
 
 def _refuse_nested_aliases(root: yaml.Node) -> None:

@@ -8,11 +8,12 @@ from typing import Any
 
 import jinja2
 
+from reduction_lab import importing
 from reduction_lab.core import locations, tables
 from reduction_lab.core.errors import LabError, nearest
 from reduction_lab.core.files import write_atomically
 from reduction_lab.core.wording import axis_value, number
-from reduction_lab.judge import importing, summary, warnings
+from reduction_lab.judge import summary, warnings
 from reduction_lab.judge.model.table import model_table
 from reduction_lab.measure import lane_traces
 from reduction_lab.render import featured, terminal

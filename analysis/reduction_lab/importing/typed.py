@@ -5,41 +5,47 @@ from collections.abc import Iterator
 
 from reduction_lab.core import units
 from reduction_lab.core.errors import LabError, at
-from reduction_lab.judge.importing import numbers, rows, tables
-from reduction_lab.judge.importing.rows import MEASURES, PARAMETER, Options, Record, Row, meaning
+from reduction_lab.importing import numbers, rows, tables
+from reduction_lab.importing.rows import MEASURES, PARAMETER, Options, Record, Row, read_heading
+from reduction_lab.study.literature import column_name
 
 MAX_CELLS = 20_000
 Body = list[tuple[str, list[str]]]
 _COUNTS = ("n", "block", "grid")
 _LABEL = re.compile(r"(?i)\W*|name|method|implementation|variant|algorithm|benchmark|版本|内核")
-_RESULT = re.compile(
-    r"(?i)%|\b(min|max|std\w*|dev\w*|err\w*|diff|speed\w*|ratio|gain|noise|p\d+|eff\w*|occupancy"
-    r"|\w*flops?|result|sum|correct|status|notes?|comments?|run|trial|id|date)\b"
+# A column with one of these words holds neither a kernel's times nor a parameter.
+_RESULT = (
+    r"(?i)[%×]|^(min|max|total|run|id|source)$|\b(std ?(dev)?(?!::)|deviation|err(or)?|diff|ratio"
+    r"|speed\w*|gain|vs|relative|noise|p\d+|eff(iciency)?|occupancy|\w*flops?|result|correct|status"
+    r"|notes?|comments?|trial|date)\b"
 )
-_NO_KERNEL = re.compile(r"(?i)\b(min|max|std|err|total|diff|time|speed|mean|median|avg|p\d)")
 
 
 def records(table: tables.Table, options: Options) -> Iterator[Record]:
     header, below = table.header, table.body[0][1]
-    is_units = any(meaning(cell)[1] for cell in below) and not re.search(r"\d", "".join(below))
+    is_units = any(read_heading(c).unit for c in below) and not re.search(r"\d", "".join(below))
     if is_units and len(below) == len(header):
-        header = [" ".join(pair).strip() for pair in zip(header, below, strict=True)]
+        pairs = zip(header, below, strict=True)
+        header = [
+            h if u.strip("-()[]") in ("", read_heading(h).unit) else f"{h} {u}" for h, u in pairs
+        ]
         table = table._replace(header=header, body=table.body[1:])
     columns: dict[str, int] = {}
-    for index, (role, _) in enumerate(map(meaning, header)):
+    for index, (role, _, _) in enumerate(map(read_heading, header)):
         if role and columns.setdefault(role, index) != index:
             both = f"'{header[columns[role]]}' and '{header[index]}'"
             raise LabError(f"line {table.line}: {both} both give the {role}. Remove one.")
     if "n" in columns:
         columns.pop("bytes", None)
-    said = re.findall(r"\btim\w+ (?:\w+ )?in (\S+)", " ".join(rows.words(table.caption)))
-    common_unit = " and ".join(sorted(set(said) & set(units.MICROSECONDS))) or options.unit
+    said = re.findall(r"(?i)\btim\w+ (?:\w+ )?in (\S+?)[.,:;)*]*(?:\s|$)", table.caption)
+    common = {"source": "typed table", "caption": "|".join(filter(rows.known_unit, said))}
     kernels = {}
     if columns.keys().isdisjoint({"kernel", *MEASURES}):
-        kernels = _kernel_columns(header, bool(common_unit))
+        with at(f"line {table.line}"):
+            kernels = _kernel_columns(header, bool(common["caption"] or options.unit), options)
     none_of = f"line {table.line}: none of '{', '.join(filter(None, header))}' is"
     if not kernels and columns.keys().isdisjoint(MEASURES):
-        return options.note(f"{none_of} a timing. Head one like 'time (ms)' or 'GB/s'.")
+        return options.note(f"{none_of} a timing. Head one like 'time (ms)', or give --unit.")
     if columns.keys().isdisjoint({"n", "bytes"}) and not options.n:
         raise LabError(f"{none_of} the number of elements. Head that column 'n', or give --n.")
     if len(kernels) * len(table.body) > MAX_CELLS:
@@ -50,21 +56,15 @@ def records(table: tables.Table, options: Options) -> Iterator[Record]:
     label = next((i for i in labels if not any(_cell(c, i).isdigit() for _, c in body)), None)
     if label is not None and not options.kernel and not kernels:
         columns.setdefault("kernel", label)
-    columns |= _parameter_columns(header, body, columns, kernels)
+    columns |= _parameter_columns(header, body, columns, kernels, options.for_a_source)
     if unused := [h for i, h in enumerate(header) if h and i not in [*columns.values(), *kernels]]:
         options.note(f"columns not used: {', '.join(unused)}.")
-    names = [header[i] for i in kernels] or [_cell(c, columns.get("kernel")) for _, c in body]
-    with at(f"line {table.line}"):
-        _refuse_unclear_numbering(names)
-    common = {"source": "typed table", "caption": common_unit}
-    measured = [role for role in ("bytes", *MEASURES) if role in columns]
-    common |= {f"{role} unit": meaning(header[columns[role]])[1] for role in measured}
-    common |= {f"{role} heading": header[columns[role]] for role in measured}
+    common |= {f"{r} heading": header[columns[r]] for r in ("bytes", *MEASURES) if r in columns}
     for place, cells in body:
         record = {"place": place, **common, **{r: _cell(cells, i) for r, i in columns.items()}}
         for i, kernel in kernels.items():
-            own = {"time": cells[i], "time unit": meaning(header[i])[1], "time heading": header[i]}
-            yield record | own | {"kernel": kernel}
+            heading = header[i] if kernel != header[i] else ""  # or its brackets hold no unit
+            yield record | {"time": cells[i], "time heading": heading, "kernel": kernel}
         if not kernels:
             yield record
 
@@ -74,9 +74,9 @@ def _cell(cells: list[str], index: int | None) -> str:
 
 
 def _parameter_columns(
-    header: list[str], body: Body, columns: dict[str, int], kernels: dict[int, str]
+    header: list[str], body: Body, columns: dict[str, int], kernels: dict[int, str], every: bool
 ) -> dict[str, int]:
-    """The columns that tell apart rows of the same case, and are not headed like a result."""
+    """Of the columns that are not headed like a result: every one, or those that part two rows."""
     key = [index for role, index in columns.items() if role not in MEASURES]
     filled = [cells for _, cells in body if any(cells)]
 
@@ -85,41 +85,39 @@ def _parameter_columns(
 
     found = {}
     for index, heading in enumerate(header):
-        is_result = any(meaning(heading)) or _RESULT.search(heading.replace("_", " "))
-        is_free = heading and index not in [*columns.values(), *kernels] and not is_result
-        if is_free and count_cases([*key, index]) > count_cases(key):
+        role, _, unit = read_heading(heading)
+        is_taken = role or rows.known_unit(unit) or index in [*columns.values(), *kernels]
+        if is_taken or not (name := column_name(heading)):
+            continue
+        parts_rows = count_cases([*key, index]) > count_cases(key)
+        if not re.search(_RESULT, heading.replace("_", " ")) and (parts_rows or every):
             key.append(index)
-            found[PARAMETER + "_".join(re.findall(r"\w+", heading.lower()))] = index
+            found[PARAMETER + name] = index
     return found
 
 
-def _refuse_unclear_numbering(names: list[str]) -> None:
-    """Harris counts his seven kernels from 1, and NVIDIA's sample counts the same ones from 0."""
-    numbered = (re.fullmatch(r"(?i)(?:k|kernel)?[ _#]?(\d)(?: ?[(:].*)?", name) for name in names)
-    found = {int(match[1]) for match in numbered if match}
-    if 1 in found and found <= set(range(1, 8)) and len(found) > 1:
-        raise LabError(
-            "the kernels may count from 1, like Harris's slides, or from 0, like NVIDIA's sample. "
-            "Name them as the sample does: Harris's kernel 1 is reduce0."
-        )
-
-
-def _kernel_columns(header: list[str], has_unit: bool) -> dict[int, str]:
-    """Headings like 'K2 (halving)', 'v2' and 'CUB (ms)', but not 'max (ms)'.
-
-    If there is none and the table has a unit, then any heading that has no other meaning.
-    """
-    kernels = {}
-    for index, heading in enumerate(header):
-        if numbered := rows.NUMBERED_KERNEL.fullmatch(heading):
-            kernels[index] = (numbered[1] or "reduce") + numbered[2]
-        elif meaning(heading)[1] in units.AS_WRITTEN and not _NO_KERNEL.search(heading):
-            kernels[index] = re.sub(r"[ ,_(\[]+\S+$", "", heading)
-    if has_unit and not kernels:
-        free = (
-            (i, h) for i, h in enumerate(header) if not any(meaning(h)) and not _LABEL.fullmatch(h)
-        )
-        kernels = {i: h for i, h in free if not _NO_KERNEL.search(h) and not _RESULT.search(h)}
+def _kernel_columns(header: list[str], has_unit: bool, options: Options) -> dict[int, str]:
+    """Those with a unit, like 'CUB (ms)'. If none has one but the table has, all that are left."""
+    free = {
+        index: heading
+        for index, heading in enumerate(map(read_heading, header))
+        if not heading.role and not _LABEL.fullmatch(header[index])
+    }
+    kernels = {i: own.name for i, own in free.items() if rows.known_unit(own.unit)}
+    is_bare = has_unit and not kernels
+    kernels = {i: header[i] for i in free} if is_bare else kernels
+    for index, name in list(kernels.items()):
+        if re.search(_RESULT + "|/", name.replace("_", " ")) and name not in options.renamed:
+            del kernels[index]
+    # Brackets that differ in every heading describe the kernels. Any others may hold a unit.
+    remarks = [free[index].unit for index in kernels]
+    if is_bare and not (all(remarks) and len(set(remarks)) == len(remarks) > 1):
+        for index, name in kernels.items():
+            if free[index].unit and name not in options.renamed:
+                raise LabError(
+                    f"unknown unit '{free[index].unit}' in '{name}'. Remove that column, or if it "
+                    f"holds times, give --rename '{name}={free[index].name}'."
+                )
     if len(set(kernels.values())) < len(kernels):
         raise LabError(f"two columns are one kernel's in '{', '.join(header)}'. Keep one.")
     return kernels
@@ -127,7 +125,7 @@ def _kernel_columns(header: list[str], has_unit: bool) -> dict[int, str]:
 
 def to_rows(found: list[Record], delimiter: str, options: Options) -> Iterator[Row]:
     found = list(map(_with_size_in_bytes, found))
-    for size in sorted({record.get("bytes unit", "bytes") for record in found} - {"bytes"}):
+    for size in sorted({r["bytes unit"] for r in found if r.get("bytes")} - {"bytes"}):
         options.note(f"a {size.upper()} is taken as {rows.SIZE_BYTES[size]:,} bytes.")
     figures = {
         _split_unit(r.get(role, ""))[0] for r in found for role in (*_COUNTS, "bytes", *MEASURES)
@@ -135,7 +133,7 @@ def to_rows(found: list[Record], delimiter: str, options: Options) -> Iterator[R
     mark, skipped = numbers.decimal_mark(figures, delimiter), []
     for record in found:
         measure = next((role for role in MEASURES if record.get(role)), None)
-        if measure and meaning(record.get("metric") or "time")[0] in MEASURES:
+        if measure and read_heading(record.get("metric") or "time").role in MEASURES:
             with at(record["place"]):
                 yield _row(record, measure, mark, options)
         else:
@@ -147,25 +145,24 @@ def to_rows(found: list[Record], delimiter: str, options: Options) -> Iterator[R
 def _row(record: Record, measure: str, mark: str, options: Options) -> Row:
     figure, suffix = _split_unit(cell := record[measure])
     value = float(numbers.number(figure, mark))
-    stated = filter(None, [suffix, record.get("unit"), record.get(f"{measure} unit")])
-    spelled = {" ".join(rows.words(text)) for text in stated}
-    unit = "' and '".join(sorted(spelled)) or record.get("caption") or options.unit
-    rows.refuse_bits(f"{suffix} {record.get('unit', '')} {record.get(f'{measure} heading', '')}")
+    headings = (record.get(key, "") for key in (f"{measure} heading", "metric"))
+    stated = [suffix, record.get("unit", ""), *(read_heading(text).unit for text in headings)]
+    if not any(stated) and measure == "time":
+        stated = record.get("caption", "").split("|")
+    spelled = sorted({rows.unit_name(text) for text in stated if text}) or [options.unit]
+    if (unit := "' and '".join(spelled)) not in units.AS_WRITTEN:
+        remedy = f"Put {units.NAMES} in the header, as in 'time (ms)', or give --unit"
+        raise LabError(f"'{cell:.40}' needs one known unit and has '{unit or 'none'}'. {remedy}.")
+    if measure == "throughput" and unit not in units.THROUGHPUTS:
+        raise LabError(f"'{cell:.40}' is a throughput, not in {unit}. Head it like 'GB/s'.")
     n, block, grid = (numbers.count(record.get(role, ""), mark) for role in _COUNTS)
     dtype = rows.dtype_name(record.get("dtype", "")) or options.dtype
     n = n or _elements(record, mark, dtype) or numbers.count(options.n)
-    if unit not in units.AS_WRITTEN:
-        remedy = f"Put {units.NAMES} in the header, as in 'time (ms)', or give --unit"
-        raise LabError(f"'{cell:.40}' needs one known unit and has '{unit or 'none'}'. {remedy}.")
     time_us = rows.microseconds(value, unit, n, dtype)
     device = rows.required(record.get("device") or options.device, "device")
-    kernel = rows.required(rows.kernel_name(record.get("kernel", "")) or options.kernel, "kernel")
-    own = (
-        (role.removeprefix(PARAMETER), text)
-        for role, text in record.items()
-        if role.startswith(PARAMETER)
-    )
-    parameters = tuple((name, text) for name, text in own if text)
+    kernel = rows.required(record.get("kernel") or options.kernel, "kernel")
+    own = (role for role in record if role.startswith(PARAMETER) and record[role])
+    parameters = tuple((role.removeprefix(PARAMETER), record[role]) for role in own)
     return Row(
         device, kernel, n, block, time_us, dtype, grid, record["source"], parameters, (value, unit)
     )
@@ -175,9 +172,9 @@ def _with_size_in_bytes(record: Record) -> Record:
     """A cell such as '4 MB' gives bytes, whatever its heading is."""
     for role in ("n", "bytes"):
         figure, suffix = _split_unit(record.get(role, ""))
-        if (found := meaning(suffix))[0] == "bytes":
-            return record | {"n": "", "bytes": figure, "bytes unit": found[1]}
-    return record
+        if (found := read_heading(suffix)).role == "bytes":
+            return record | {"n": "", "bytes": figure, "bytes unit": found.unit}
+    return record | {"bytes unit": read_heading(record.get("bytes heading", "")).unit}
 
 
 def _elements(record: Record, mark: str, dtype: str) -> int | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from reduction_lab.core.errors import LabError
-from reduction_lab.judge.importing.rows import PARAMETER, Options, Record, known_dtype, meaning
-from reduction_lab.judge.importing.tables import Table
+from reduction_lab.importing.rows import PARAMETER, Options, Record, known_dtype, read_heading
+from reduction_lab.importing.tables import Table
 
 NAMES = ("NVBench", "Google Benchmark")
 _AXES = {"t": "dtype", "blockthreads": "block", "numblocks": "grid", "numitems": "n"}
@@ -99,7 +99,7 @@ def _with_axes(record: Record, axes: Record, n: str) -> Record:
     """An axis that has no column of ours becomes a parameter."""
     rest = {}
     for name, value in axes.items():
-        role = _AXES.get(re.sub("[ _]", "", name.lower())) or meaning(name)[0]
+        role = _AXES.get(re.sub("[ _]", "", name.lower())) or read_heading(name).role
         role = "n" if name == n else "" if role == "n" and n in axes else role
         if role not in ("n", "block", "grid", "dtype" if known_dtype(value) else "n"):
             rest[name] = value

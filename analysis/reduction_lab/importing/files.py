@@ -5,53 +5,41 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from reduction_lab.core.errors import LabError, at, progress
-from reduction_lab.core.files import decode
-from reduction_lab.judge.importing import (
-    harnesses,
-    numbers,
-    profiler,
-    samples,
-    sources,
-    store,
-    tables,
-    typed,
-)
-from reduction_lab.judge.importing.rows import (
-    Options,
-    Row,
-    dtype_name,
-    kernel_name,
-    required,
-    unit_name,
-)
+from reduction_lab.core.errors import LabError, at, nearest, progress
+from reduction_lab.core.files import encoding_of
+from reduction_lab.importing import harnesses, numbers, profiler, samples, store, tables, typed
+from reduction_lab.importing.rows import Options, Row, dtype_name, required, unit_name
 
 MAX_FILE_MB = 5
 MAX_FILE_LINES = 20_000  # not counting blank ones
 MAX_ROWS = 20_000
-_COLOURS = r"\x1b(\[[0-9;:?]*[A-Za-z]|\(B)"
-_INVISIBLE = re.compile(_COLOURS + r"|[\ufeff\u200b\x1a]")
-_SPELLINGS = {"kernel": kernel_name, "dtype": dtype_name, "unit": unit_name}
+# A terminal's codes: those that set its title, and then those for colours, the cursor and the bell.
+_CODES = r"\x1b[\]k][^\x07\x1b\n]*|\x1b\[[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]|\x07"
+_INVISIBLE = re.compile(_CODES + r"|[\ufeff\u200b\x1a]")
+_SPELLINGS = {"dtype": dtype_name, "unit": unit_name}
 
 
 def import_files(
-    paths: Sequence[Path], source: str | None = None, **given: str | None
+    paths: Sequence[Path], source: str | None = None, rename: Sequence[str] = (), **given: Any
 ) -> pd.DataFrame:
     """Read every file and keep the rows, or keep nothing. `given` holds the `Options`."""
     if source is not None:
-        sources.check_name(source)
+        store.check_source(source)
     stated = {name: text for name in given if (text := " ".join((given[name] or "").split()))}
     for name, text in stated.items():
         with at(f"--{name}"):
             is_count = name == "n" and not text[0].isalpha()
             stated[name] = str(numbers.count(text)) if is_count else _SPELLINGS.get(name, str)(text)
+    names = dict(map(_old_and_new, rename))
     rows: list[Row] = []
     for path in paths:
         with at(str(path)):
-            reader = _rows(_text(path), Options(path.name, **stated))
+            options = Options(path.name, **stated, renamed=names, for_a_source=bool(source))
+            reader = _rows(_text(path), options)
             if not (found := list(islice(reader, MAX_ROWS + 1 - len(rows)))):
                 raise LabError("it holds no timings.")
             cases = [
@@ -66,12 +54,22 @@ def import_files(
         # An --n that names an axis is never a row's size.
         if others and not (name == "n" and value[:1].isalpha() and {*others} & {*harnesses.NAMES}):
             progress(f"--{name} was not applied to {len(others)} row(s) that state their own.")
+    for old in names.keys() - (kernels := {row.kernel for row in rows}):
+        raise LabError(f"--rename: there is no kernel '{old}'. {nearest(old, kernels)}")
+    rows = [row._replace(kernel=names.get(row.kernel, row.kernel)) for row in rows]
     table = store.as_table(rows)
     if source is None:
         store.keep(table)
     else:
-        sources.add(source, rows)
+        store.add_to_source(source, rows)
     return table
+
+
+def _old_and_new(text: str) -> tuple[str, str]:
+    old, _, new = (" ".join(part.split()) for part in text.rpartition("="))
+    if not old or not new:
+        raise LabError(f"--rename: '{text}' is not OLD=NEW, such as 'Kernel 1=reduce0'.")
+    return old, new
 
 
 def _stated(row: Row, option: str) -> str:
@@ -100,7 +98,7 @@ def _rows(text: str, options: Options) -> Iterator[Row]:
             harnesses.with_sizes([*harnesses.from_text(lines, options.n)], options), ",", options
         )
     else:
-        found_tables = list(tables.find(lines, bool(options.unit or options.n)))
+        found_tables = list(tables.find(lines))
         of_harnesses = [[*harnesses.from_table(table, options.n)] for table in found_tables]
         harnesses.with_sizes([record for own in of_harnesses for record in own], options)
         for table, own in zip(found_tables, of_harnesses, strict=True):
@@ -120,6 +118,7 @@ def _text(path: Path) -> str:
         raise LabError(f"a file is limited to {MAX_FILE_MB} MB. Import it in parts.")
     if not data.strip():
         raise LabError("the file is empty.")
-    if not (text := decode(re.sub(_COLOURS.encode(), b"", data))) or "\0" in text:
+    encoding = encoding_of(re.sub(_CODES.encode(), b"", data))
+    if not encoding or "\0" in (text := data.decode(encoding, errors="replace")):
         raise LabError("this is not text. Save it as plain text or CSV, in UTF-8.")
     return re.sub(r"[\xa0\u2009\u202f]", " ", _INVISIBLE.sub("", text))

@@ -35,6 +35,8 @@ def count(text: str, mark: str = "") -> int | None:
         value = Decimal(2 ** int(power[1]))
     elif re.fullmatch(r"[1-9]\d{0,2}[.,](?!000)\d{3}", text):
         value = Decimal(re.sub(r"\D", "", text))  # a count has no fraction
+    elif re.fullmatch(r"[1-9]\d{0,2}[.,]000", text) and text[-4] == mark:
+        raise LabError(f"'{text}' could be {text[:-4]} or {text[:-4]}000. Write one of those.")
     elif _readings(text):
         value = number(text, mark)
     else:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reduction_lab.core.errors import LabError, at
-from reduction_lab.judge.importing import rows
-from reduction_lab.judge.importing.rows import Options, Row
+from reduction_lab.importing import rows
+from reduction_lab.importing.rows import Options, Row
 
 _COUNT = r"\b([1-9]\d{0,14})"
 # In the order printed: a line that does not come later in this list starts another run.
@@ -130,7 +130,7 @@ def _single(run: Run, row: Row, options: Options) -> Row:
     row = _throughput(run, row) if "throughput" in run.found else _average(run, row)
     if "throughput" in run.found or "type" in run.found:
         stated = " ".join(re.findall(r"\bkernel=([^\s;\"']+)", arguments))
-        kernel = rows.kernel_name(stated) if stated.isdigit() else options.kernel
+        kernel = _numbered(stated if stated.isdigit() else options.kernel)
         if not re.fullmatch(r"reduce\d", kernel):
             remedy = "Give its number, as in --kernel 6, or paste its command line above the output"
             raise LabError(f"`reduction` does not print which kernel it ran. {remedy}.")
@@ -140,12 +140,19 @@ def _single(run: Run, row: Row, options: Options) -> Row:
     elif "supports" in run.found or "threadfence" in program:
         kernel, source = _FENCES["multipass" in arguments], "threadFenceReduction sample"
     else:
-        kernel, source = rows.required(options.kernel, "kernel"), "NVIDIA sample"
+        kernel, source = _numbered(rows.required(options.kernel, "kernel")), "NVIDIA sample"
     # Finishing on the CPU is a different measurement, so the source says so.
     source = " ".join([source, *re.findall(r"cpufinal|cputhresh=\d+", arguments)])
     block = row.block or run.count("cg_threads") or _block(run, row.n or 0, kernel)
     grid = run.count("blocks") or run.count("cg_blocks")
     return row._replace(kernel=kernel, block=block, grid=grid, source=source)
+
+
+def _numbered(kernel: str) -> str:
+    """The sample's own number for a kernel, as our name for it."""
+    if kernel.isdigit() and int(kernel) > 9:
+        raise LabError(f"there is no kernel '{kernel}'. The sample's are numbered 0 to 9.")
+    return f"reduce{int(kernel)}" if kernel.isdigit() else kernel
 
 
 def _throughput(run: Run, row: Row) -> Row:
@@ -198,7 +205,7 @@ def _shmoo(run: Run, header: str, row: Row) -> Iterator[Row]:
             decimals = [len(cell.partition(".")[2]) for cell in cells]
             if line == table[-1][0] and "verdict" not in run.found and decimals[-1] < decimals[0]:
                 raise LabError(f"'{cells[-1]}' is cut short. {_CUT_SHORT}")
-            cases, times = [(rows.kernel_name(label), n) for n in sizes], map(float, cells)
+            cases, times = [(_numbered(label), n) for n in sizes], map(float, cells)
         for (name, n), ms in zip(cases or [(k, int(label)) for k in _FENCES], times, strict=True):
             if ms > 0:
                 yield row._replace(kernel=name, n=n, block=_block(run, n, name), time_us=ms * 1e3)

@@ -1,12 +1,13 @@
 """Finding tables in text: delimited, aligned with spaces, or in Markdown."""
 
 import csv
+import itertools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reduction_lab.core.errors import LabError
-from reduction_lab.judge.importing.rows import NUMBERED_KERNEL, meaning
+from reduction_lab.importing.rows import read_heading
 
 MAX_LINES_ABOVE_HEADER = 50
 BLANK = re.compile(r"[-–—:=+ ]*|#?n/?a|nan|null|none|-1([.,]0+)?", re.IGNORECASE)
@@ -38,7 +39,7 @@ class Table(NamedTuple):
             yield f"line {line}", ["" if BLANK.fullmatch(cell) else cell for cell in cells]
 
 
-def find(lines: list[str], has_options: bool = False) -> Iterator[Table]:
+def find(lines: list[str]) -> Iterator[Table]:
     """The table under the likeliest header, or in Markdown every table."""
     filled = [index for index, line in enumerate(lines) if line.strip()]
     ruled = {
@@ -50,9 +51,8 @@ def find(lines: list[str], has_options: bool = False) -> Iterator[Table]:
     }
     first = filled[: MAX_LINES_ABOVE_HEADER + 1]
     scores = {(index, mark): _score(lines[index], mark) for index in first for mark in ",;\t| "}
-    scores |= {(index, "|"): _score(lines[index], "|") + 1 for index in sorted(ruled)}
-    # With the unit or the size given, one column that we know is enough to make a header.
-    if max(scores.values(), default=0) < (1 if has_options else 2):
+    scores |= {(index, "|"): _score(lines[index], "|") + 2 for index in sorted(ruled)}
+    if max(scores.values(), default=0) < 2:
         wanted = f"header like 'kernel, n, time_us' in its first {MAX_LINES_ABOVE_HEADER} lines"
         raise LabError(f"it is no reduction sample's or benchmark's output, and has no {wanted}.")
     best, delimiter = max(scores, key=scores.__getitem__)
@@ -70,8 +70,8 @@ def find(lines: list[str], has_options: bool = False) -> Iterator[Table]:
 
 def _score(line: str, delimiter: str) -> int:
     cells = next(_cells([line[:2000]], 0, delimiter), (0, []))[1]
-    telling = any(cell == "real_time" or NUMBERED_KERNEL.fullmatch(cell) for cell in cells)
-    return len({meaning(cell)[0] for cell in cells} - {""}) + telling
+    known = {read_heading(cell).role for cell in cells} - {""}
+    return 2 * (len(known) + ("real_time" in cells)) + (len(cells) > 1)
 
 
 def _cells(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -91,8 +91,16 @@ def _cells(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, 
         for cells in reader:
             if delimiter == "|" and re.search(r"[*_`&\[\\]", "".join(cells)):
                 spans = (inline.parseInline(cell.strip())[0].children or [] for cell in cells)
-                cells = ["".join(token.content for token in span) for span in spans]
+                cells = list(map(_without_markup, cells, spans))
             # A leading apostrophe is how spreadsheets, and our own CSV, mark text.
             yield start + reader.line_num, [" ".join(c.split()).removeprefix("'") for c in cells]
     except csv.Error as error:
         raise LabError(f"line {start + reader.line_num}: {error}. Check its quotes.") from None
+
+
+def _without_markup(cell: str, tokens: list[Any]) -> str:
+    """As it is, if joining its pieces could make another word or number, as with a footnote."""
+    pieces = [token.content for token in tokens if token.content]
+    is_glued = any(a[-1] != " " != b[0] for a, b in itertools.pairwise(pieces))
+    has_two_numbers = sum(bool(re.search(r"\d", piece)) for piece in pieces) > 1
+    return cell if is_glued or has_two_numbers else "".join(pieces)

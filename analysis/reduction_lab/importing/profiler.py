@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from reduction_lab.judge.importing.rows import Record
+from reduction_lab.importing.rows import Record
 
 NAME = "Nsight Compute"
 _DURATION = r"Duration|gpu__time_duration\.(?:sum|avg)"

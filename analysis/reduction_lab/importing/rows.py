@@ -1,6 +1,7 @@
 """What every reader produces, and the one spelling of kernels, types, headings and units."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,14 +14,13 @@ Record = dict[str, str]  # a timing as written: text by role, with its "place" a
 SIZE_BYTES = {"bytes": 1, "kb": 2**10, "mb": 2**20, "gb": 2**30}
 PARAMETER = "parameter "  # starts the role of a column that is the kernel's own
 MEASURES = ("time", "throughput")
-NUMBERED_KERNEL = re.compile(r"(?i)(?:k|kernel|reduce|(v))[ _#]?(\d+)(?: ?[(:].*)?")
 _UNIT_SPELLINGS = {
-    r"\b([mgt]i?b) ?(/|per|p)? ?s(ec)?\b": r"\1/s",
-    r"\b(g ?|billions? (of )?)elem(ent)?s? ?(/|per| ) ?s(ec|econd)?\b": "gelem/s",
-    r"\b(nanosecond|nsec|nsecond)s?\b": "ns",
-    r"\b(microsecond|[uμ]sec(ond)?|μs)s?\b": "us",
-    r"\b(millisecond|msec|msecond)s?\b": "ms",
-    r"\b(second|sec)s?\b": "s",
+    r"([mgt]i?b) ?(/|per|p|_)? ?s(ec)?": r"\1/s",
+    r"(g ?|billions? (of )?)elem(ent)?s? ?(/|per| ) ?s(ec|econd)?": "gelem/s",
+    r"(nanosecond|nsec|nsecond)s?": "ns",
+    r"(microsecond|[uμ]sec(ond)?|μs)s?": "us",
+    r"(millisecond|msec|msecond)s?": "ms",
+    r"(second|sec)s?": "s",
 }
 _NAMES = {
     "device": "device|gpu|card|(device|gpu) (name|model)",
@@ -61,20 +61,11 @@ class Options(NamedTuple):
     dtype: str = ""
     n: str = ""  # digits, or the name of a benchmark's axis
     unit: str = ""
+    renamed: Collection[str] = ()
+    for_a_source: bool = False
 
     def note(self, message: str) -> None:
         progress(f"{self.file_name}: {message}")
-
-
-def kernel_name(text: str) -> str:
-    """The samples' kernels get our names; any other stays as typed."""
-    if re.fullmatch(r"thread[ _]?fence(reduction)?", text, re.IGNORECASE):
-        return "threadfence"
-    if not (numbered := re.fullmatch(r"(?i)(?:reduce|reduction|kernel)?[ _#]*(-?[\d.,]+)", text)):
-        return text
-    if not (digit := re.fullmatch(r"0*(\d)([.,]0+)?", numbered[1])):
-        raise LabError(f"there is no kernel '{text}'. The sample's are numbered 0 to 9.")
-    return f"reduce{digit[1]}"
 
 
 def known_dtype(text: str) -> str:
@@ -89,39 +80,56 @@ def dtype_name(text: str) -> str:
     return known_dtype(text)
 
 
-def words(text: str) -> list[str]:
-    """Lower-case words, with each unit in its one spelling."""
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text).casefold()
-    text = re.sub(r"[^\w/]+|_| / ", " ", text)
-    for pattern, spelling in _UNIT_SPELLINGS.items():
-        text = re.sub(pattern, spelling, text)
-    return re.sub(r"(?<=time)/", " ", text).split()
+class Heading(NamedTuple):
+    role: str
+    name: str
+    unit: str
+    """As written: what stands in the closing brackets, or else a known unit at the end."""
 
 
 @lru_cache
-def meaning(heading: str) -> tuple[str, str]:
-    """A heading's role and unit; either may be ""."""
-    parts = list(dict.fromkeys(words(heading)))
-    unit = next((word for word in parts if word in MICROSECONDS or word in THROUGHPUTS), "")
-    name = " ".join(word for word in parts if word not in (unit, "in"))
-    role = next((role for role, names in _NAMES.items() if re.fullmatch(names, name)), "")
-    if unit and (not name or role in MEASURES):
-        return "time" if unit in MICROSECONDS else "throughput", unit
-    if size := re.fullmatch(r"(?:(?:array|input|data|problem) )?(?:size )?(bytes|[kmg]i?b)", name):
-        return "bytes", size[1].replace("i", "")
-    return "" if unit else role, unit
+def read_heading(text: str) -> Heading:
+    name, unit = text, ""
+    if bracketed := re.fullmatch(r"(.*?) ?[(\[（](?:in )?([^(\[]*)[)\]）]", text):
+        name, unit = bracketed.groups()
+    else:
+        for gap in re.finditer(r"^|,? in |[ ,_]+|(?i:(?<=time)/)|(?<=[a-z]{2})(?=[A-Z])", text):
+            if known_unit(text[gap.end() :]):
+                name, unit = text[: gap.start()], text[gap.end() :]
+                break
+    role, known = _role(name), known_unit(unit)
+    if known and (not name or role in MEASURES):
+        return Heading("time" if known in MICROSECONDS else "throughput", name, unit)
+    size = r"(?:(?:array|input|data|problem) )?(?:size )?(?:in )?(bytes|[kmg]i?b)"
+    if in_bytes := re.fullmatch(size, _words(text)):
+        return Heading("bytes", name, in_bytes[1].replace("i", ""))
+    return Heading(role if role in MEASURES else "" if known else _role(text), name, unit)
+
+
+def _words(text: str) -> str:
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text).casefold()
+    return " ".join(re.findall(r"(?:[^\W_]|[/%])+", text))
+
+
+def _role(name: str) -> str:
+    return next((role for role, names in _NAMES.items() if re.fullmatch(names, _words(name))), "")
+
+
+def known_unit(text: str) -> str:
+    """In its one spelling, or "" unless all of the text is a unit."""
+    text = text.strip().casefold().replace("_per_", "/")
+    for pattern, spelling in _UNIT_SPELLINGS.items():
+        if found := re.fullmatch(pattern, text):
+            return found.expand(spelling)
+    return text if text in units.AS_WRITTEN else ""
 
 
 def unit_name(text: str) -> str:
-    refuse_bits(text)
-    if (unit := " ".join(words(text))) not in units.AS_WRITTEN:
-        raise LabError(f"unknown unit '{text}'. Write {units.NAMES}.")
-    return unit
-
-
-def refuse_bits(text: str) -> None:
     if found := re.search(units.BITS_PER_S, text.replace("_", " ")):
         raise LabError(f"'{found[0]}' may mean bits. For bytes, write it with a capital B.")
+    if not (unit := known_unit(text)):
+        raise LabError(f"unknown unit '{text}'. Write {units.NAMES}.")
+    return unit
 
 
 def required(value: str, option: str) -> str:
