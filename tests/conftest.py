@@ -117,9 +117,9 @@ def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("repository")
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=synthetic.ROOT, text=True)
     for name in tracked.split("\0"):
-        if (synthetic.ROOT / name).is_file():
+        if name and (synthetic.ROOT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(synthetic.ROOT / name, folder / name)
+            shutil.copy(synthetic.ROOT / name, folder / name, follow_symlinks=False)
     git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]):
         subprocess.run([*git, *step], check=True, capture_output=True)

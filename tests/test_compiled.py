@@ -7,13 +7,12 @@ import sys
 
 import pytest
 
-import sass
 import users_files
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine import cards, toolchain
 from reduction_lab.measure import dependencies, setup
-from reduction_lab.measure.evidence import code, sanitizer
+from reduction_lab.measure.evidence import code, sanitizer, schedule
 from reduction_lab.measure.evidence.stage import Unavailable
 from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.study import kernel_files, study_files, validation
@@ -304,11 +303,23 @@ def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, comp
     }
 
 
+def waits_before_last_load(body):
+    """Whether it waits for memory while it still has input loads to issue."""
+    loads = [at for at, (_, op, _, _) in enumerate(body) if re.match(r"LDG.*CONSTANT", op)]
+    pending = 0
+    for at, (_, op, _, control) in enumerate(body[: max(loads, default=0) + 1]):
+        if pending & (control >> 11):  # the scoreboards that it waits for
+            return True
+        if at in loads or op.startswith("ATOMG"):
+            pending |= 1 << (control >> 5 & 7)  # the one that its result sets
+    return False
+
+
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the library's code is tuned for sm_90")
-def test_the_library_issues_its_loads_before_it_waits_for_any(built, compiler):
+def test_the_library_issues_its_loads_before_it_waits_for_any(built):
     def waiting(kernel):
-        kernels = sass.kernels(code.disassemble(built.module(kernel), compiler))
-        return [name for name, body in kernels.items() if sass.waits_before_last_load(body)]
+        kernels = schedule.kernels_in(built.module(kernel))
+        return [kernel.name for kernel in kernels if waits_before_last_load(kernel.code)]
 
     assert waiting("tuned") == []
     assert waiting("cub")  # it loads in several loops, which shows that a wait is seen
@@ -316,20 +327,18 @@ def test_the_library_issues_its_loads_before_it_waits_for_any(built, compiler):
 
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the fault was found on sm_90")
 @pytest.mark.parametrize("kernel", ["dot", "arg", "rows", "segments", "axes"])
-def test_the_library_avoids_a_fault_in_the_compilers_schedule(built, compiler, kernel):
-    assert too_soon(built.module(f"tuned_{kernel}"), compiler) == []
+def test_the_library_avoids_a_fault_in_the_compilers_schedule(built, kernel):
+    assert too_soon(built.module(f"tuned_{kernel}")) == []
 
 
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the fault was found on sm_90")
 @pytest.mark.parametrize("program", ["transform_test", "tensor_test"])
-def test_so_do_the_kernels_of_transforms_and_of_a_users_reducer(built, compiler, program):
-    assert too_soon(built.folder / "tests/cpp" / program, compiler) == []
+def test_so_do_the_kernels_of_transforms_and_of_a_users_reducer(built, program):
+    assert too_soon(built.folder / "tests/cpp" / program) == []
 
 
-def too_soon(binary, compiler):
-    kernels = sass.kernels(code.disassemble(binary, compiler))
-    assert kernels
-    return [name for name, body in kernels.items() if sass.reads_a_zero_too_soon(body)]
+def too_soon(binary):
+    return [k.name for k in schedule.kernels_in(binary) if schedule.reads_a_zero_too_soon(k.code)]
 
 
 def device_code(compiler, source, target):
@@ -346,7 +355,7 @@ def device_code(compiler, source, target):
 def test_the_library_avoids_that_fault_on_sm_100(monkeypatch, kernel):
     monkeypatch.setenv("CUDAFLAGS", "-Werror all-warnings")
     build = setup.build_for_architecture("sm_100")
-    assert too_soon(compile_if_changed(build, Module(f"tuned_{kernel}")), build.toolchain) == []
+    assert too_soon(compile_if_changed(build, Module(f"tuned_{kernel}"))) == []
 
 
 def test_the_library_compiles_beside_a_users_own_names_and_macros(compiler, tmp_path):
@@ -358,7 +367,7 @@ def test_the_manuals_reducer_compiles_and_avoids_that_fault(compiler, tmp_path):
     [example] = (block for block in blocks if "struct Above" in block)
     start = "#include <reduction_lab/tensor_reduce.cuh>\nusing namespace reduction_lab;\n"
     (tmp_path / "above.cu").write_text(start + example)
-    assert too_soon(device_code(compiler, tmp_path / "above.cu", tmp_path / "a.o"), compiler) == []
+    assert too_soon(device_code(compiler, tmp_path / "above.cu", tmp_path / "a.o")) == []
 
 
 def test_that_fault_is_seen_in_the_code_that_gave_wrong_dot_products():
@@ -369,6 +378,33 @@ def test_that_fault_is_seen_in_the_code_that_gave_wrong_dot_products():
         ("", "UMOV", " UR4, 0x400 ", 2),
         ("", "IADD3", " R15, P0, R4, R0, RZ ", 5),
     ]
-    assert sass.reads_a_zero_too_soon(wrong)
-    assert not sass.reads_a_zero_too_soon([*wrong[:3], ("", "NOP", "", 8), wrong[4]])
-    assert not sass.reads_a_zero_too_soon([*wrong[:4], ("", "LDG", " R15, desc[UR4][R8.64] ", 1)])
+    assert schedule.reads_a_zero_too_soon(wrong)
+    assert not schedule.reads_a_zero_too_soon([*wrong[:3], ("", "NOP", "", 8), wrong[4]])
+    assert not schedule.reads_a_zero_too_soon(
+        [*wrong[:4], ("", "LDG", " R15, desc[UR4][R8.64] ", 1)]
+    )
+
+
+def test_the_library_never_chooses_between_a_value_and_a_users_zero(compiler, tmp_path):
+    """Whether that choice is scheduled wrongly is chance, so the choice itself must be absent."""
+    binary = device_code(compiler, ROOT / "tests/cpp/zero_identity.cu", tmp_path / "a.o")
+    for kernel in schedule.kernels_in(binary):
+        for at, (_, op, operands, _) in enumerate(kernel.code):
+            if op == "CS2R" and (cleared := re.match(r" R(\d+), SRZ", operands)):
+                following = kernel.code[at + 1 : at + 1 + schedule.CLEARING_CYCLES]
+                writers = [i for i in following if i[2].startswith(f" R{cleared[1]},")][:1]
+                assert not any(
+                    when and re.match("DADD|F2F|IADD3|IMAD.WIDE|SHF", op) for when, op, *_ in writers
+                ), kernel.name
+
+
+def test_scan_counts_the_kernels_and_refuses_a_file_without_machine_code(built, tmp_path):
+    def scan(file):
+        command = [sys.executable, "-m", "reduction_lab", "scan", file]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    done = scan(built.module("reduce0"))
+    assert done.returncode == 0 and re.search(r": 0 of [1-9]\d* kernels", done.stdout)
+    for file in (ROOT / "README.md", tmp_path / "absent"):
+        done = scan(file)
+        assert done.returncode == 2 and done.stderr.startswith(f"error: {file}")

@@ -27,7 +27,8 @@ struct OfBools : Base {
       unsigned words[N / 4];
       memcpy(words, bytes, N);
       // Adding 127 to a byte's low bits carries into its top bit, unless they are all zero.
-      for (unsigned& word : words) word = (((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >> 7 & 0x01010101;
+      for (unsigned& word : words)
+        word = (((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >> 7 & 0x01010101;
       memcpy(truths, words, N);
     } else {
       for (int i = 0; i < N; ++i) truths[i] = bytes[i] != 0;

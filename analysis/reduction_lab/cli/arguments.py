@@ -122,6 +122,9 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
         help="write the table from earlier searches instead",
     )  # fmt: skip
 
+    add("scan", "look for a fault of ptxas in compiled code; exit 1 if it is there").add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a program, library, object or cubin"
+    )
     add("list", "list studies, kernels and runs")
     add("doctor", "say what this machine has, what it lacks and what each gap costs")
     add("prepare", "fetch everything for a node with no network").add_argument(

@@ -133,6 +133,20 @@ def _tune(arguments: Namespace) -> None:
         workflow.tune(read_request({"gpus": arguments.gpus}))
 
 
+def _scan(arguments: Namespace) -> int:
+    from reduction_lab.measure.evidence import schedule
+
+    faults = 0
+    for file in arguments.files:
+        kernels = schedule.kernels_in(file)
+        at_risk = [kernel for kernel in kernels if schedule.reads_a_zero_too_soon(kernel.code)]
+        print(f"{file}: {len(at_risk)} of {len(kernels)} kernels read a zero too soon.")
+        for kernel in at_risk:
+            print(f"  {kernel.architecture} {kernel.name}")
+        faults += len(at_risk)
+    return int(faults > 0)
+
+
 def _list(_: Namespace) -> None:
     print("Studies")
     for name, study in validation.load().items():
@@ -192,6 +206,7 @@ COMMANDS: dict[str | None, Callable[[Namespace], int | None]] = {
     "import": _import,
     "new": _new,
     "tune": _tune,
+    "scan": _scan,
     "list": _list,
     "doctor": _doctor,
     "prepare": _prepare,

@@ -61,7 +61,7 @@ def _as_published(row: Row) -> literature.Row:
 
 
 def _case(row: literature.Row) -> dict[str, object]:
-    return {column: row[column] for column in _FIRST if column in row} | row["parameters"]
+    return {**{column: row[column] for column in _FIRST if column in row}, **row["parameters"]}
 
 
 def _figure(row: literature.Row) -> str:

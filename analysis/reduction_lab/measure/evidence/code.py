@@ -75,7 +75,7 @@ def facts_of_module(module: Path, toolchain: Toolchain) -> dict[str, dict[str, i
     return dict(json.loads(kept.read_text()))
 
 
-def disassemble(module: Path, toolchain: Toolchain) -> str:
+def disassemble(module: Path, toolchain: Toolchain | None = None) -> str:
     cuobjdump = require_tool("cuobjdump", toolchain, "nvidia-cuda-cuobjdump from PyPI")
     nvdisasm = require_tool("nvdisasm", toolchain, "nvidia-cuda-nvdisasm from PyPI")
     done = subprocess.run(

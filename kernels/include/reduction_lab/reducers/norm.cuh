@@ -45,9 +45,10 @@ struct Norm {
     using detail::multiply, detail::multiply_add, detail::square_root;
     const bool is_huge = all.scaled > 0;
     const bool is_tiny = !is_huge && all.plain == 0;
-    const Real squares = is_huge   ? multiply_add(multiply(all.plain, kDown), kDown, all.scaled)
-                         : is_tiny ? detail::magnitude(all.scaled)
-                                   : multiply_add(multiply(all.scaled, -1 / kUp), 1 / kUp, all.plain);
+    const Real squares = is_huge ? multiply_add(multiply(all.plain, kDown), kDown, all.scaled)
+                         : is_tiny
+                             ? detail::magnitude(all.scaled)
+                             : multiply_add(multiply(all.scaled, -1 / kUp), 1 / kUp, all.plain);
     return multiply(square_root(squares), is_huge ? 1 / kDown : is_tiny ? 1 / kUp : 1);
   }
 

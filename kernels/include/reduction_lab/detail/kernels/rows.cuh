@@ -79,7 +79,8 @@ static __global__ void __launch_bounds__(kRowThreads)
 #pragma unroll
   for (unsigned k = 0, row = first; k < kRowsAtOnce; ++k, row += stride) {
     const auto* vectors = reinterpret_cast<const Elements<Vector>*>(rows.start(row));
-    loaded[k] = detail::load_if(lane < steps && row < rows.count, vectors + lane, PlainLoad{});
+    loaded[k] = detail::load_if(lane < steps && row < rows.count, vectors + lane, PlainLoad{},
+                                with_hidden_zeros({}));
   }
   AccumulatorOf<Reducer> partials[kRowsAtOnce];
 #pragma unroll

@@ -143,7 +143,7 @@ static __global__ void __launch_bounds__(kTileThreads)
     if (from > to || to > n || to - from > kTileLength + kMaxShortSegment) __trap();
     if (threadIdx.x == 0) medium.count = long_ones.count = 0;
     const auto segment_at = [&](std::size_t segment) -> Segment {
-      if (segment >= end) return {segment, 0, 0};
+      if (segment >= end) return {segment, from, from};
       return {segment, static_cast<std::size_t>(offsets[segment]),
               static_cast<std::size_t>(offsets[segment + 1])};
     };

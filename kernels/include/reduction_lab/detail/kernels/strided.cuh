@@ -113,7 +113,8 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
   }
   const unsigned groups = kStridedThreads / results;
   const bool is_in_group = threadIdx.x < groups * results;
-  Accumulator partial = is_in_group ? reduce_from(threadIdx.x, groups) : detail::identity_of(reducer);
+  Accumulator partial =
+      is_in_group ? reduce_from(threadIdx.x, groups) : detail::identity_of(reducer);
   __syncthreads();
   partial = detail::reduce_groups(reducer, partial, &shared.partials[0], results, groups);
   if (is_split) {

@@ -65,14 +65,17 @@ __device__ __forceinline__ Vector realign(Vector low, Vector high, unsigned shif
   return {words[0], words[1], words[2], words[3]};
 }
 
+__device__ __forceinline__ Vector with_hidden_zeros(Vector vector) {
+  const auto zero = static_cast<unsigned>(hidden_zero());
+  return {vector.x | zero, vector.y | zero, vector.z | zero, vector.w | zero};
+}
+
 // Without a branch, so that all of a thread's loads are issued before any is waited for.
 template <typename Unit, typename Load>
 __device__ __forceinline__ Vector load_if(bool wanted, const Elements<Unit>* address, Load load,
                                           Vector otherwise = {}) {
-  if constexpr (sizeof(Unit) < sizeof(Vector)) {  // these are put together under the predicate
-    const auto zero = static_cast<unsigned>(hidden_zero());
-    otherwise = {otherwise.x | zero, otherwise.y | zero, otherwise.z | zero, otherwise.w | zero};
-  }
+  // Smaller units are put together under the predicate.
+  if constexpr (sizeof(Unit) < sizeof(Vector)) otherwise = with_hidden_zeros(otherwise);
   auto units = detail::bit_cast<Elements<Unit>>(otherwise);
 #pragma unroll
   for (int i = 0; i < kVectorLength<Unit>; ++i) {
