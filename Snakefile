@@ -16,47 +16,60 @@ workdir: os.environ.setdefault("REDUCTION_LAB_WORKSPACE", os.getcwd())
 os.environ["REDUCTION_LAB_WORKSPACE"] = os.getcwd()
 locations.export()
 
+from reduction_lab.pipeline import engine
+
+session = engine.session_for(config)
+plan = session.plan
+planned = engine.wanted(workflow, session.goal.outputs)
+of_the_paper = engine.wanted(workflow, session.paper.outputs)
+
 
 rule all:
     input:
-        lambda w: measured(w) if "measure" in targets() else paper_files(w),
+        planned,
+        of_the_paper,
 
 
 include: "experiments/rules/common.smk"
 include: "experiments/rules/build.smk"
 include: "experiments/rules/measure.smk"
-include: "experiments/rules/evidence.smk"
 include: "experiments/rules/cluster.smk"
 include: "experiments/rules/paper.smk"
 
 
+# The session has planned for whichever of these was named.
 rule measure:
     input:
-        measured,
+        planned,
 
 
 rule bench:
     input:
-        lambda _: here(plan().outputs()),
+        planned,
 
 
 rule tune:
     input:
-        lambda _: here(map(search_of, plan().cards)),
+        planned,
+
+
+rule build:
+    input:
+        planned,
 
 
 rule report:
     localrule: True
     params:
         python=sys.executable,
-        run=request.run,
+        run=session.request.run,
     shell:
         "{params.python:q} -P -m reduction_lab report {params.run:q}"
 
 
 onsuccess:
-    finish()
+    engine.finish(session, True)
 
 
 onerror:
-    finish()
+    engine.finish(session, False)

@@ -13,6 +13,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 enable_language(CXX CUDA)
+# This is for the host's code, which mostly waits for the GPU. It compiles far sooner than -O3.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG")
 find_package(CUDAToolkit REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -31,10 +34,23 @@ endif()
 find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 
 set(harness "${PROJECT_SOURCE_DIR}/experiments/harness")
-file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS "${harness}/*.cpp" "${harness}/*.cu")
-list(REMOVE_ITEM harness_sources "${harness}/driver/main.cpp")
+file(GLOB_RECURSE on_host CONFIGURE_DEPENDS "${harness}/*.cpp")
+file(GLOB_RECURSE on_device CONFIGURE_DEPENDS "${harness}/*.cu")
+set(with_json "${harness}/driver/cases.cpp" "${harness}/driver/python_kernel.cpp")
+list(REMOVE_ITEM on_host "${harness}/driver/main.cpp" ${with_json})
+
 # Objects and no archive, from which the linker would leave out the tasks: nothing names them.
-add_library(lab_harness OBJECT ${harness_sources})
+add_library(lab_harness OBJECT)
+# Headers take most of the compiler's time, so files that share theirs are compiled as one.
+foreach(unit IN ITEMS on_device.cu with_json.cpp on_host.cpp)
+  cmake_path(GET unit STEM parts)
+  list(TRANSFORM ${parts} REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
+  string(JOIN "" lines ${lines})
+  file(CONFIGURE OUTPUT "${unit}" CONTENT "@lines@" @ONLY)
+  target_sources(lab_harness PRIVATE "${PROJECT_BINARY_DIR}/${unit}")
+endforeach()
+# No time depends on the code that reads the plan.
+set_source_files_properties("${PROJECT_BINARY_DIR}/with_json.cpp" PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(lab_harness PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(lab_harness PUBLIC "${PROJECT_SOURCE_DIR}/experiments")
 target_include_directories(lab_harness SYSTEM PRIVATE "${JSON_INCLUDE}")

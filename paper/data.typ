@@ -1,4 +1,4 @@
-// Every number in the paper comes through these functions, from the published runs.
+// Every number in the paper, the README and the manual comes through these functions, from the published runs.
 // The text quotes the first featured card. A sentence that states a finding needs it on all of them.
 
 #let data = json("data.json")
@@ -9,6 +9,8 @@
 #let name-of(gpu) = data.gpus.at(gpu).name
 #let short-name(gpu) = name-of(gpu).replace(regex(" \\d+GB.*"), "")
 #let the-cards(slugs) = slugs.map(gpu => "the " + name-of(gpu)).join(", ", last: " and ")
+// Those of the studies that were measured, and have that file in their folder.
+#let with-text(names, file) = names.filter(name => name in studies and name + "/" + file in data.texts)
 
 // The sources' claims. A study that only another card has run is in the appendix, and is not counted.
 #let sourced = claims.values().filter(claim => claim.source in data.references and first in claim.on)
@@ -18,6 +20,13 @@
   let word = claim.reproduction.at(first)
   claim.timed == timed and word != none and (words.pos() == () or word in words.pos())
 }).len()
+// The outcome of a claim's present or first test, at its source's scale if it has one.
+#let at-scale(test, claim) = {
+  let found = if claim.source_card != none { test.scaled } else { test.on }
+  found.at(first, default: (verdict: none))
+}
+#let missed = sourced.filter(claim => claim.timed and claim.reproduction.at(first) == "not reproduced")
+#let undecided = missed.filter(claim => at-scale(claim, claim).verdict == "inconclusive")
 
 // The first card's figure. If that card has none, it is another's, which is then named.
 #let span(found) = {
@@ -81,6 +90,7 @@
 #let s(..arguments) = span(effect(..arguments, scaled: true))
 #let n(..arguments) = span(number(..arguments))
 #let c(..arguments) = span(cell(..arguments))
+#let theirs(id) = claims.at(id, default: (published: "")).published
 #let p(..arguments) = span(published(..arguments))
 
 // The build reports each of these, and the page shows it in red.

@@ -29,14 +29,12 @@
 #include "sections/method.typ"
 #include "sections/overview.typ"
 
-#let sections(..names) = for name in names.pos().filter(name => name in studies) {
-  include "sections/" + name + ".typ"
+// Each of these studies' text, from its folder under studies/.
+#let sections(names, file: "section") = for name in with-text(names, file) {
+  include "studies/" + name + "/" + file + ".typ"
 }
-#let main = (
-  "ladder", "reduce0_vs_reduce1", "early_return", "work_equivalence", "threadfence", "block_size",
-  "textbook", "repeatable_sum", "tensor_cores", "frontier",
-)
-#sections(..main)
+#let parts = data.outline.parts
+#sections(parts.main)
 #include "sections/repeats.typ"
 #include "sections/limits.typ"
 #include "sections/related.typ"
@@ -48,18 +46,21 @@
 #counter(heading).update(0)
 #set heading(numbering: "A.1", supplement: [Appendix])
 
-#if "frontier" in studies { include "sections/finish.typ" }
-#if "exact_sum" in studies { include "sections/beyond.typ" }
-#let smaller = ("accuracy", "warp_finish", "load_width", "input_values", "timing_method")
-#if smaller.any(name => name in studies) [
+#sections(studies.keys(), file: "appendix")
+#if with-text(parts.beyond, "section") != () [
+  #include "sections/beyond.typ"
+  #set heading(offset: 1)
+  #sections(parts.beyond)
+]
+#if with-text(parts.smaller, "section") != () [
   = Smaller questions <smaller>
   #set heading(offset: 1)
-  #sections(..smaller)
+  #sections(parts.smaller)
 ]
+#sections(studies.keys().filter(name => name not in parts.values().flatten()))
 
 // A study that has no prose of its own gets a section made from its study file.
-#let written = main + smaller + ("exact_sum", "card_limits", "outside_checks")
-#if "exact_sum" in studies { written += ("rows", "segments", "axes", "argmax") }
+#let written = with-text(studies.keys(), "section") + parts.supporting
 #for (name, study) in studies.pairs().filter(((name, _)) => name not in written) [
   = #study.title
   #study.question #study.lesson.background

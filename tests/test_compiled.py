@@ -394,7 +394,8 @@ def test_the_library_never_chooses_between_a_value_and_a_users_zero(compiler, tm
                 following = kernel.code[at + 1 : at + 1 + schedule.CLEARING_CYCLES]
                 writers = [i for i in following if i[2].startswith(f" R{cleared[1]},")][:1]
                 assert not any(
-                    when and re.match("DADD|F2F|IADD3|IMAD.WIDE|SHF", op) for when, op, *_ in writers
+                    when and re.match("DADD|F2F|IADD3|IMAD.WIDE|SHF", op)
+                    for when, op, *_ in writers
                 ), kernel.name
 
 

@@ -1,99 +1,54 @@
-# The driver and the kernel modules. Their inputs are what the compilers say they read.
+# The driver and the kernel modules. Each is named by the content of all that its compiler reads,
+# so no source is an input. `update` keeps a program that another command may be running.
 
-from reduction_lab.measure import dependencies
-from reduction_lab.pipeline.plan import programs_of
-from reduction_lab.study import kernel_files
+from reduction_lab.pipeline import estimate
 
-
-def driver_sources(w):
-    return plan().sources[plan().builds[w.build].driver]
+GATE = here(card.home / ".work" / card.series / "gate" for card in plan.cards[:1])
 
 
-def module_sources(w):
-    return plan().sources[plan().builds[w.build].module(w.module)]
+def is_later(w):
+    return plan.builds[w.build].named(w.module) in plan.built_later
 
 
-def is_slow(w):
-    """CUB, and a kernel for every element type, take longest, so they start first."""
-    text = kernel_files.text_of(kernel_files.by_name()[plan().modules[w.module].kernel])
-    return "AllTypes" in text or "common/cub_" in text
-
-
-rule build:
-    input:
-        lambda _: here(
-            program
-            for build in plan().builds.values()
-            for program in programs_of(build, plan().modules.values())
-        ),
-
-
-# What the unfinished studies need.
-rule programs:
-    input:
-        lambda _: here(
-            program
-            for card in plan().cards
-            for study in card.studies
-            if not plan().is_finished(card, study)
-            for program in card.programs(study)
-        ),
+def priority_of_kernel(w):
+    is_slow = estimate.is_slow(plan.module(w.build, w.module))
+    return priority("later " * is_later(w) + "slow " * is_slow + "kernel")
 
 
 rule driver:
-    input:
-        lambda w: here(driver_sources(w)),
-        plan=plan_file,
     output:
-        "build/{build}/driver",
+        update("build/{build}/drivers/{content}/driver"),
     log:
-        "build/{build}/logs/driver.log",
-    priority: 302  # before the kernels, or its cores are never free at once
-    threads: 8
+        "build/{build}/logs/driver.{content}.log",
+    priority: priority("driver")
+    threads: 3
     resources:
-        **of_every_card(COMPILING),
-    params:
-        contents=lambda w: dependencies.contents(driver_sources(w)),
+        **of_every_card(1),
     run:
-        with job(log):
-            progress("Compiling the driver")
-            build = read_plan(str(input.plan)).builds[wildcards.build]
-            Path(log[0]).write_text(build.make("driver", threads))
-
-
-rule hosted_driver:
-    input:
-        rules.driver.output,
-        plan=plan_file,
-    output:
-        "build/{build}/hosted_driver.so",
-    log:
-        "build/{build}/logs/hosted_driver.log",
-    priority: 300
-    resources:
-        **of_every_card(COMPILING),
-    run:
-        with job(log):
-            build = read_plan(str(input.plan)).builds[wildcards.build]
-            Path(log[0]).write_text(build.make("hosted_driver", 1))
+        session.compile(wildcards.build, "", threads, Path(log[0]))
 
 
 rule kernel:
     input:
-        lambda w: here(module_sources(w)),
-        plan=plan_file,
+        lambda w: GATE * is_later(w),
     output:
-        "build/{build}/modules/{module}.so",
+        update("build/{build}/modules/{module}.{content}.so"),
     log:
-        "build/{build}/logs/modules/{module}.log",
-    priority: lambda w: 301 if is_slow(w) else 300
+        "build/{build}/logs/modules/{module}.{content}.log",
+    priority: priority_of_kernel
     resources:
-        **of_every_card(COMPILING),
-    params:
-        contents=lambda w: dependencies.contents(module_sources(w)),
+        **of_every_card(1),
     run:
-        with job(log):
-            progress(f"Compiling {wildcards.module}")
-            planned = read_plan(str(input.plan))
-            said = planned.builds[wildcards.build].compile(planned.modules[wildcards.module])
-            Path(log[0]).write_text(said)
+        session.compile(wildcards.build, wildcards.module, 1, Path(log[0]))
+
+
+# It needs the cards to itself, and yields to the main studies. So it runs once they are timed or
+# have failed. Without it, compiling the other kernels would keep them waiting.
+rule gate:
+    output:
+        temp("results/{gpu}/.work/{series}/gate"),
+    priority: priority("gate")
+    resources:
+        **of_every_card(WHOLE),
+    run:
+        Path(output[0]).touch()

@@ -2,8 +2,9 @@
 # That also keeps a run's processes on one card, for one wait in the queue.
 
 from reduction_lab.pipeline import cluster
-from reduction_lab.pipeline.before import MODEL
+from reduction_lab.pipeline.planning import MODEL
 
+request = session.request
 [VERDICTS] = here([cluster.verdicts_of("{model}", request)])
 # In a profile, a user's own defaults would drop these. The plugin's gpu_model takes no hyphen.
 ON_A_NODE = {"runtime": 60, "mem_mb": 8000, "cpus_per_task": 4} | (
@@ -14,8 +15,6 @@ ON_A_NODE = {"runtime": 60, "mem_mb": 8000, "cpus_per_task": 4} | (
 
 
 rule on_a_node:
-    input:
-        lambda _: matching("kernels/**/*", "experiments/harness/**/*", "experiments/studies/*"),
     output:
         VERDICTS,
     log:

@@ -1,114 +1,88 @@
-# From a study to its timings. `update` keeps Snakemake from deleting an output.
+# From a study to its times and its evidence. `update` keeps Snakemake from deleting an output.
 
-from reduction_lab.pipeline.study_jobs import of_study
+from reduction_lab.measure.evidence.sanitizer import studies_at_once
 
-
-def measured(_):
-    outputs = plan().outputs()
-    return here([*outputs, *(cluster.verdicts_of(model, request) for model in request.models)])
+ASKED = WORK + "/asked-{asked}"
 
 
-def programs_for(output):
-    """The fingerprint stands for them, so what is measured stays so when they are built again.
-
-    `ancient` would not do: Snakemake looks no further than such an input if it is being remade.
-    """
-
-    def files(w):
-        is_measured = plans_jobs() and os.path.exists(output.format(**dict(w.items())))
-        return [] if is_measured else here(plan().card(w.series).programs(w.study))
-
-    return files
+def programs(w):
+    return here(study_of(w).programs)
 
 
-def first_processes(w, count):
-    folder = plan().card(w.series).folder(w.study)
-    return here(folder / f"process-{index}.json" for index in range(count))
+def prepared(w):
+    study = study_of(w)
+    return programs(w) + here([study.output("precompile")] * ("precompile" in study.steps))
 
 
-def processes(w):
-    card = plan().card(w.series)
-    study = card.plans[w.study]
-    cases = [case for case in study.cases if card.build.can_compile(study.module(case))]
-    files = first_processes(w, card.setup.processes) if any(c.timed for c in cases) else []
-    if not all(case.timed for case in cases):
-        files += here([card.folder(w.study) / "untimed.json"])
-    return files
+def timed(w):
+    return programs(w) + here([study_of(w).output("time")])
 
 
-rule cases:
+rule precompile:
     input:
-        plan=plan_file,
+        lambda w: here([study_of(w).card.programs.driver]) + GATE * bool(plan.built_later),
     output:
-        cases=WORK + "/cases.json",
-        study=update(WORK + "/study.yaml"),
-    priority: 400
+        temp(WORK + "/precompiled"),
+    log:
+        WORK + "/logs/precompile.log",
+    priority: priority("precompile")
     resources:
-        **of_its_card(COMPILING),
+        **of_its_card(quiet=1, tools=WHOLE),
     run:
-        with of_study(input.plan, wildcards) as jobs:
-            jobs.write_cases(output.cases, output.study)
+        session.do(study_of(wildcards), "precompile", Path(log[0]))
 
 
 rule time:
     input:
-        programs_for(WORK + "/process-{process}.json"),
-        plan=plan_file,
-        cases=rules.cases.output.cases,
-        earlier=lambda w: first_processes(w, int(w.process)),
+        prepared,
     output:
-        update(WORK + "/process-{process}.json"),
+        update(WORK + "/record.json"),
     log:
-        WORK + "/logs/process-{process}.log",
-    priority: lambda w: 100 + int(w.process)  # a study that has begun is finished first
+        WORK + "/logs/time.log",
+    priority: priority_of_step("time")
     resources:
-        **of_its_card(TIMING),
+        **of_its_card(quiet=WHOLE),
     run:
-        with of_study(input.plan, wildcards, log) as jobs:
-            jobs.time(input.cases, input.earlier, output[0])
+        session.do(study_of(wildcards), "time", Path(log[0]))
 
 
-rule check:
+rule count:
     input:
-        programs_for(WORK + "/untimed.json"),
-        plan=plan_file,
-        cases=rules.cases.output.cases,
+        timed,
     output:
-        update(WORK + "/untimed.json"),
+        update(ASKED + "/counters.csv"),
     log:
-        WORK + "/logs/untimed.log",
-    priority: 100
+        WORK + "/logs/counters-{asked}.log",
+    priority: priority_of_step("counters")
     resources:
-        **of_its_card(TIMING),
+        **of_its_card(quiet=1, tools=WHOLE),
     run:
-        with of_study(input.plan, wildcards, log) as jobs:
-            jobs.check(input.cases, output[0])
+        session.do(study_of(wildcards), "counters", Path(log[0]))
 
 
-rule tabulate:
+rule sanitize:
     input:
-        plan=plan_file,
-        cases=rules.cases.output.cases,
-        processes=processes,
+        timed,
     output:
-        cases=WORK + "/cases.csv",
-        samples=WORK + "/samples.csv.gz",
-        record=update(WORK + "/record.json"),
-    priority: 200
+        update(ASKED + "/sanitizer.csv"),
+    log:
+        WORK + "/logs/sanitizer-{asked}.log",
+    priority: priority_of_step("sanitizer")
     resources:
-        **of_its_card(TIMING),
+        **of_its_card(quiet=1, tools=lambda card: WHOLE // studies_at_once(card.driver())),
     run:
-        with of_study(input.plan, wildcards) as jobs:
-            jobs.tabulate(input.cases, input.processes, *output)
+        session.do(study_of(wildcards), "sanitizer", Path(log[0]))
 
 
-rule search:
+rule disassemble:
     input:
-        plan=plan_file,
-        cases=rules.tabulate.output.cases.replace("{study}", "tune"),
-        samples=rules.tabulate.output.samples.replace("{study}", "tune"),
+        timed,
     output:
-        "results/tuning/{gpu}-{series}-{fingerprint}.csv",
+        update(ASKED + "/code.csv"),
+    log:
+        WORK + "/logs/code-{asked}.log",
+    priority: priority_of_step("code")
+    resources:
+        **of_its_card(quiet=1),
     run:
-        with of_study(input.plan, wildcards) as jobs:
-            jobs.search(input.cases, input.samples, output[0])
+        session.do(study_of(wildcards), "code", Path(log[0]))

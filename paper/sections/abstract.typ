@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #v(0.6em)
 #pad(x: 0.4in)[

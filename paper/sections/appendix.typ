@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #let gpu = gpus.values().sorted(key: gpu => -gpu.sanitizer.len()).first()
 

@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #let advice(needed, body) = if needed.all(name => name in studies) { list(body) }
 

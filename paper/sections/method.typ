@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #let twins = studies.values().map(study => study.noise.values()).flatten()
 #let long = twins.filter(twin => float(twin.us.replace(",", "")) > 20)

@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #let cards = data.model.values()
 #let (slug, first) = data.model.pairs().first()

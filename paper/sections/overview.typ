@@ -1,10 +1,5 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
-// The outcome of a claim's present or first test, at its source's scale if it has one.
-#let at-scale(test, claim) = {
-  let found = if claim.source_card != none { test.scaled } else { test.on }
-  found.at(first, default: (verdict: none))
-}
 #let count(word, scaled) = tested.filter(claim => {
   word == if scaled { at-scale(claim, claim) } else { claim.on.at(first) }.verdict
 }).len()
@@ -13,9 +8,6 @@
 #let revised = tested.filter(claim => first in claim.before.on)
 #let gained = revised.filter(claim => held(claim, claim) and not held(claim.before, claim))
 #let lost = revised.filter(claim => held(claim.before, claim) and not held(claim, claim))
-
-#let missed = sourced.filter(claim => claim.timed and claim.reproduction.at(first) == "not reproduced")
-#let undecided = missed.filter(claim => at-scale(claim, claim).verdict == "inconclusive")
 
 #if graded() > 0 [
   = Which published results come back?

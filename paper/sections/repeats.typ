@@ -1,4 +1,4 @@
-#import "../displays.typ": *
+#import "/displays.typ": *
 
 #let others = data.featured.slice(1)
 #let DECIDED = ("holds", "contradicted")

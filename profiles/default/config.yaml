@@ -4,5 +4,5 @@ scheduler: greedy
 nolock: true
 rerun-incomplete: true
 keep-going: true
-# An edit to a rule is no reason to measure again.
-rerun-triggers: [mtime, params]
+# Files are named by what they are made from, so an edit to a rule is no reason to make one again.
+rerun-triggers: [mtime]

@@ -5,7 +5,7 @@ scheduler: greedy
 nolock: true
 rerun-incomplete: true
 keep-going: true
-rerun-triggers: [mtime, params]
+rerun-triggers: [mtime]
 latency-wait: 60
 # squeue works with and without accounting.
 slurm-status-command: squeue

@@ -50,9 +50,18 @@ def make_tools(folder):
             f'#!/bin/sh\nexec "{sys.executable}" -IS "{HERE / "programs.py"}" {name} "$@"\n'
         )
         (folder / name).chmod(0o755)
+    # The tests' runs come from a clean commit, whatever is being edited here.
+    (folder / "git").write_text(
+        '#!/bin/sh\n[ "$1" = --no-optional-locks ] || exec ' + f'"{shutil.which("git")}" "$@"\n'
+        '[ "$2" = status ] || echo abc1234\n'
+    )
+    (folder / "git").chmod(0o755)
     # A Python with no framework. As the host of the driver, it runs the stand-in's.
     (folder / "host").write_text('#!/bin/sh\n[ "$1" != -c ] && shift && exec "$@"\n')
     (folder / "host").chmod(0o755)
+    # The system's headers would take most of a test's time.
+    (folder / "cxx").write_text('#!/bin/sh\nexec g++ -nostdinc "$@"\n')
+    (folder / "cxx").chmod(0o755)
     for part in ("cub", "thrust", "cuda"):
         (folder / "cccl" / part).mkdir(parents=True, exist_ok=True)
     (folder / "include/nlohmann").mkdir(parents=True, exist_ok=True)
@@ -77,6 +86,7 @@ class Machine:
                 "PATH": f"{tools}:{os.environ['PATH']}",
                 "LD_LIBRARY_PATH": str(tools),
                 "CUDACXX": str(tools / "nvcc"),
+                "CXX": str(tools / "cxx"),
                 "CMAKE_PREFIX_PATH": str(tools),
                 "REDUCTION_LAB_LOCKS": str(workspace.parent),
                 "REDUCTION_LAB_CCCL": str(tools / "cccl"),

@@ -10,7 +10,13 @@ import time
 import unittest.mock
 
 CONTEXT = multiprocessing.get_context("forkserver")
-PRELOADED = ("cli.bench", "cli.commands", "cli.workflow", "render.pages.report")
+PRELOADED = (
+    "cli.bench",
+    "cli.commands",
+    "pipeline.engine",
+    "pipeline.paper",
+    "render.pages.report",
+)
 CONTEXT.set_forkserver_preload(
     [*(f"reduction_lab.{name}" for name in PRELOADED), "matplotlib.backends.backend_svg", "pytest"]
 )

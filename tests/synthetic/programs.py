@@ -25,11 +25,10 @@ def cmake(*arguments):
     if arguments[0] == "--version":
         print("cmake version 3.30.0")
     if arguments[0] == "--build":
-        program = Path(
-            arguments[1], {"hosted_driver": "hosted_driver.so"}.get(arguments[-1], "driver")
-        )
-        program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{__file__}" driver "$@"\n')
-        program.chmod(0o755)
+        for name in ("driver", "hosted_driver.so"):
+            program = Path(arguments[1], name)
+            program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{__file__}" driver "$@"\n')
+            program.chmod(0o755)
 
 
 def read_plan(path):
@@ -66,8 +65,16 @@ def profiled_launches(case):
     return 1 if "relaunch" in Path(case["module"]).read_text() else 2
 
 
+def wait_for_turn():
+    if socket := os.getenv("REDUCTION_LAB_TURNS"):
+        os.write(int(socket), b".")
+        if not os.read(int(socket), 1):
+            sys.exit("the workflow has ended")
+
+
 def driver(mode, plan, outcomes, device, seed, *options):
     cases = read_plan(plan)
+    wait_for_turn()
     start = time.time()
     time.sleep(float(os.getenv("SYNTHETIC_DELAY", "0")))
     gate = Path(os.getenv("SYNTHETIC_GATE", "/absent"), f"{mode}-{seed}")
@@ -114,6 +121,7 @@ def driver(mode, plan, outcomes, device, seed, *options):
     entry = {"mode": mode, "first": cases[0]["case"], "seed": seed, "device": device}
     with Path(os.environ["SYNTHETIC_LOG"]).open("a") as log:
         print(json.dumps(entry | {"start": start, "end": time.time()}), file=log)
+    wait_for_turn()
 
 
 def run_driver(arguments):

@@ -1,6 +1,8 @@
 """What each command does. Heavy packages are imported by the commands that need them."""
 
+import functools
 import os
+import shutil
 import subprocess
 import sys
 from argparse import Namespace
@@ -8,7 +10,6 @@ from collections.abc import Callable
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError, progress
-from reduction_lab.machine import cards
 from reduction_lab.pipeline.request import Request, read_request
 from reduction_lab.store import run_folders
 from reduction_lab.store.manifest import read_manifest
@@ -23,39 +24,24 @@ def run(arguments: Namespace) -> int:
     return COMMANDS[arguments.command](arguments) or 0
 
 
-def _main_job(arguments: Namespace) -> int:
-    from reduction_lab.cli import workflow
+def _run_workflow(target: str, arguments: Namespace, **config: object) -> None:
+    from reduction_lab.pipeline import engine
 
-    return workflow.measure(Request()) if cards.can_measure() else workflow.paper()
+    given = {key: value for key, value in vars(arguments).items() if key in Request.model_fields}
+    request = read_request({k: v for k, v in (given | config).items() if v is not None})
+    engine.run(target, request, arguments.passed_on)
 
 
-def _measure(arguments: Namespace) -> int:
-    from reduction_lab.cli import workflow
-
-    keys = ("studies", "gpus", "processes", "fresh", "quick")
-    config = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
-    config |= {"models": arguments.slurm, "evidence": not arguments.no_evidence}
-    return workflow.measure(read_request(config), arguments.passed_on)
+def _measure(arguments: Namespace) -> None:
+    if arguments.slurm and not shutil.which("sbatch"):
+        raise LabError("--slurm needs sbatch on PATH. Run this on the cluster's login node.")
+    _run_workflow("measure", arguments, models=arguments.slurm, evidence=not arguments.no_evidence)
 
 
 def _bench(arguments: Namespace) -> int:
     from reduction_lab.cli.bench import bench
 
     return bench(arguments)
-
-
-def _build(arguments: Namespace) -> int:
-    from reduction_lab.cli import workflow
-
-    return workflow.build(
-        read_request({"studies": arguments.studies, "arch": arguments.arch}), arguments.passed_on
-    )
-
-
-def _paper(_: Namespace) -> int:
-    from reduction_lab.cli import workflow
-
-    return workflow.paper()
 
 
 def _report(arguments: Namespace) -> None:
@@ -124,13 +110,12 @@ def _new(arguments: Namespace) -> None:
 
 
 def _tune(arguments: Namespace) -> None:
-    from reduction_lab.cli import workflow
-    from reduction_lab.pipeline.after import write_tuning_table
+    from reduction_lab.pipeline import tuning
 
     if arguments.searches:
-        write_tuning_table(arguments.searches)
+        tuning.write_table(arguments.searches)
     else:
-        workflow.tune(read_request({"gpus": arguments.gpus}))
+        _run_workflow("tune", arguments)
 
 
 def _scan(arguments: Namespace) -> int:
@@ -195,11 +180,11 @@ def _test(arguments: Namespace) -> int:
 
 
 COMMANDS: dict[str | None, Callable[[Namespace], int | None]] = {
-    None: _main_job,
+    None: functools.partial(_run_workflow, "all"),
     "measure": _measure,
     "bench": _bench,
-    "build": _build,
-    "paper": _paper,
+    "build": functools.partial(_run_workflow, "build"),
+    "paper": functools.partial(_run_workflow, "paper"),
     "report": _report,
     "publish": _publish,
     "compare": _compare,

@@ -3,13 +3,24 @@
 import contextlib
 import difflib
 import os
+import re
+import shlex
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
+
+from tqdm import tqdm
+
+from reduction_lab.core import locations
 
 FAILED = 2  # 1 is an answer: `compare` found a regression, or `doctor` a gap
 
 MAX_LISTED = 20
+FRESH = re.compile(r"--f(r(e(sh?)?)?)?|fresh=.*")
+
+tqdm.set_lock(threading.RLock())  # its own is shared between processes, and needs /dev/shm
 
 
 class LabError(Exception):
@@ -25,10 +36,19 @@ def nearest(name: str, valid: Iterable[str]) -> str:
     return f"Choose from: {listed}." if names else "There is none to choose from."
 
 
+def _write(message: str, stream: TextIO) -> None:
+    tqdm.write(f"{message}\n", stream, end="")  # it keeps a progress bar below the text
+    stream.flush()
+
+
+def show(result: str) -> None:
+    _write(result, sys.stdout)
+
+
 def progress(message: str) -> None:
     """Progress and warnings go to standard error, so that results can be piped."""
     try:
-        print(f"{message}\n", end="", file=sys.stderr, flush=True)  # one write: jobs are threads
+        _write(message, sys.stderr)
     except OSError:
         # Standard error cannot be written, as when its pipe is closed. Discard all further output
         # to it. Snakemake calls this function while it logs, and an exception there hangs it.
@@ -52,6 +72,14 @@ def describe(error: LabError | OSError) -> str:
     return str(error)
 
 
+def how_to_resume(when: str = "To resume") -> str:
+    words = [word for word in sys.argv[1:] if not FRESH.fullmatch(word)]
+    if words == sys.argv[1:]:
+        return "The same command resumes."
+    program = "snakemake" if "snakemake" in Path(sys.argv[0]).parts[-2:] else locations.COMMAND
+    return f"{when}, run `{shlex.join([program, *words])}`."
+
+
 @contextlib.contextmanager
 def reporting_errors() -> Iterator[None]:
     """Ends the program with one message and no traceback."""
@@ -63,5 +91,5 @@ def reporting_errors() -> Iterator[None]:
         progress(f"error: {describe(error)}")
         sys.exit(FAILED)
     except KeyboardInterrupt:
-        progress("Interrupted. The same command resumes.")
+        progress(f"Interrupted. {how_to_resume()}")
         sys.exit(130)

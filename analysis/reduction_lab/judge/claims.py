@@ -15,6 +15,7 @@ from reduction_lab.study.cases import SMS
 from reduction_lab.study.quantities import TIMING
 from reduction_lab.study.schema import Check, Claim, Study
 
+BY_ITS_OWN_TEST = "the test was revised after this run, so this is the verdict of the earlier test"
 PRECEDENCE: tuple[Verdict, ...] = ("not measured", "contradicted", "inconclusive", "holds")
 
 
@@ -136,7 +137,24 @@ def _finding(claim: Claim, result: Result) -> Finding:
 
 @functools.cache
 def decide(result: Result) -> list[Finding]:
-    return [_finding(claim, result) for claim in result.study.claims]
+    return [_as_far_as_measured(claim, result) for claim in result.study.claims]
+
+
+def _as_far_as_measured(claim: Claim, result: Result) -> Finding:
+    """If a revised test needs what the run lacks, the test that the run was made for decides."""
+    found, then = _finding(claim, result), result.as_measured
+    if not (then and found.amended and _measured(found) < 2):
+        return found
+    for old in (old for old in then.claims if old.id == claim.id):
+        earlier = _finding(old, dataclasses.replace(result, study=then))
+        if _measured(earlier) > _measured(found):
+            return dataclasses.replace(earlier, amended=BY_ITS_OWN_TEST)
+    return found
+
+
+def _measured(found: Finding) -> int:
+    """How many of its two scales have a verdict."""
+    return sum(one.verdict != "not measured" for one in (found, found.scaled or found))
 
 
 def decide_before_revision(result: Result) -> list[Finding]:

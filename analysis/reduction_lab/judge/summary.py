@@ -10,7 +10,7 @@ from reduction_lab.core import statistics
 from reduction_lab.core.wording import card_name, number
 from reduction_lab.judge import claims
 from reduction_lab.store.study_result import Missing, Result
-from reduction_lab.study import lessons, pairing
+from reduction_lab.study import outline, pairing
 from reduction_lab.study.cases import Case, case_labels
 from reduction_lab.study.quantities import COLD_PROTOCOLS, SETTING
 from reduction_lab.study.schema import Table
@@ -52,12 +52,12 @@ def _summary_row(result: Result, case: Case) -> dict[str, Any]:
 
 
 def reproduction_table(results: Iterable[Result]) -> pd.DataFrame:
-    """Every published ratio beside ours, in the order of the lessons."""
+    """Every published ratio beside ours, in the order of the outline."""
     rows = [
         (card_name(result.device.name), found.claim.label or found.claim.id, published,
          *(found.scaled.effect if found.scaled else statistics.NO_INTERVAL), *found.effect,
          found.reproduction or "not measured")
-        for result in sorted(results, key=lambda result: lessons.place_of(result.name))
+        for result in sorted(results, key=lambda result: outline.place_of(result.name))
         for found in claims.decide(result)
         if (published := found.claim.published or 0) > 0 and found.claim.checks[0].scale == "ratio"
     ]  # fmt: skip

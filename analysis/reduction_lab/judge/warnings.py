@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reduction_lab.core import statistics
 from reduction_lab.core.statistics import Interval
 from reduction_lab.measure import tuning
+from reduction_lab.store import outside_files
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import Case
@@ -13,6 +14,7 @@ from reduction_lab.study.quantities import COLD_PROTOCOLS
 HARNESS = ("experiments/harness/", "cmake/")
 TUNED_KERNELS = ("tuned", "exact")
 BY_RULE = ("rows", "segments", "axes")
+MAX_NAMED = 5
 NOISE_LIMIT = 0.02
 NOISE_FROM_US = 20
 
@@ -64,7 +66,8 @@ def edited(result: Result) -> tuple[list[str], bool]:
     """The kernels' files that have changed since it was measured, and whether the harness has."""
     changed = kernel_files.changed_since(result.record.sources)
     kernels = [name for name in changed if not name.startswith(HARNESS)]
-    return kernels, changed != kernels
+    outside = outside_files.changed(result.home, result.record.outside) if result.home else []
+    return kernels + outside[:MAX_NAMED], changed != kernels
 
 
 def disturbances(result: Result) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What NVML says of a card. Whatever it cannot answer stays empty, and the run goes on."""
 
 import contextlib
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -34,30 +35,46 @@ def _ask(question: Callable[..., Any], *arguments: Any) -> Any:
 
 def driver_version() -> str:
     _ask(pynvml.nvmlInit)
-    version = _ask(pynvml.nvmlSystemGetDriverVersion)
-    _ask(pynvml.nvmlShutdown)  # Snakemake's process is forked from this one, and opens its own
-    return str(version or "")
+    return str(_ask(pynvml.nvmlSystemGetDriverVersion) or "")
+
+
+def _asker(uuid: str) -> Callable[..., Any]:
+    _ask(pynvml.nvmlInit)
+    by_uuid = pynvml.nvmlDeviceGetHandleByUUID
+    handle = _ask(by_uuid, f"GPU-{uuid}") or _ask(by_uuid, f"MIG-{uuid}")
+    return lambda question, *arguments: _ask(question, handle, *arguments) if handle else None
+
+
+def limits(uuid: str) -> dict[str, int]:
+    """What an administrator can set."""
+    query, clock = _asker(uuid), pynvml.nvmlDeviceGetApplicationsClock
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        found = {
+            "power_mw": query(pynvml.nvmlDeviceGetPowerManagementLimit),
+            "sm_clock_mhz": query(clock, pynvml.NVML_CLOCK_SM),
+            "memory_clock_mhz": query(clock, pynvml.NVML_CLOCK_MEM),
+        }
+    return {name: value for name, value in found.items() if value}
 
 
 class Monitor:
-    """Made before a benchmark process starts, when any process on the card is someone else's."""
+    """Made before the benchmark's processes start, when any on the card is someone else's."""
 
     def __init__(self, uuid: str) -> None:
-        _ask(pynvml.nvmlInit)
-        by_uuid = pynvml.nvmlDeviceGetHandleByUUID
-        self._handle = _ask(by_uuid, f"GPU-{uuid}") or _ask(by_uuid, f"MIG-{uuid}")
-        self.conditions = Conditions(other_processes=self._count_processes())
-
-    def _query(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        return _ask(question, self._handle, *arguments) if self._handle else None
+        self._query = _asker(uuid)
+        self._others, self._own = self._count_processes(), 1
 
     def _count_processes(self) -> int | None:
         processes = self._query(pynvml.nvmlDeviceGetComputeRunningProcesses)
         return None if processes is None else len(processes)
 
-    def sample(self) -> None:
+    def have_started(self, processes: int) -> None:
+        """NVML may see all of a sandbox's processes as one."""
+        added = (self._count_processes() or 0) - (self._others or 0)
+        self._own = min(processes, max(added, 1))
+
+    def sample(self, seen: Conditions) -> None:
         """Called while the benchmark runs. Keeps the latest clocks and every throttle reason."""
-        seen = self.conditions
         seen.sm_clock_mhz = self._query(pynvml.nvmlDeviceGetClockInfo, pynvml.NVML_CLOCK_SM)
         seen.memory_clock_mhz = self._query(pynvml.nvmlDeviceGetClockInfo, pynvml.NVML_CLOCK_MEM)
         seen.temperature_c = self._query(
@@ -66,5 +83,6 @@ class Monitor:
         mask = self._query(pynvml.nvmlDeviceGetCurrentClocksThrottleReasons) or 0
         active = {reason for bit, reason in THROTTLE_REASONS.items() if mask & bit}
         seen.throttle_reasons = sorted(active.union(seen.throttle_reasons))
-        if count := self._count_processes():
-            seen.other_processes = max(seen.other_processes or 0, count - 1)
+        if (count := self._count_processes()) is not None:
+            known = max(seen.other_processes or 0, self._others or 0)
+            seen.other_processes = max(known, count - self._own)

@@ -30,6 +30,7 @@ class Toolchain:
     nvcc: Path
     version: str
     cmake: Path
+    cxx: Path
     host: Path
     """The C++ compiler that nvcc uses."""
     host_version: str
@@ -60,7 +61,7 @@ def find_toolchain(driver_cuda: tuple[int, int] | None, architecture: int | None
     if not find_header(JSON_HEADER):
         settings["JSON_INCLUDE"] = wheels.JSON.install()
     options = ("-GNinja", *(f"-D{name}={value}" for name, value in settings.items()))
-    return Toolchain(nvcc, version, cmake, host, "; ".join(dict.fromkeys(said)), options)
+    return Toolchain(nvcc, version, cmake, compiler, host, "; ".join(dict.fromkeys(said)), options)
 
 
 def newest_cccl() -> Path | None:

@@ -21,6 +21,12 @@ FLAGS = ("-O3", "-DNDEBUG", "-std=c++17", "-lineinfo")
 LINKING = ("-shared", "-nodlink", "-cudart=shared", "-Xcompiler=-fPIC,-fvisibility=hidden")
 LIBRARIES = ("cublas", "cublasLt", "curand", "cusparse", "cusolver", "cufft", "nvrtc")
 FLAG_VARIABLES = ("CUDAFLAGS", "CXXFLAGS", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
+# The others that the compilers, the linker or CMake read.
+TOOL_VARIABLES = (
+    "LDFLAGS", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
+    "GCC_EXEC_PREFIX", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "PTXAS_FLAGS", "CUDAFE_FLAGS",
+    "INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES",
+)  # fmt: skip
 GLIBC_REMEDY = "\nWith glibc 2.42 or later, use CUDA 13.2 or later: name its nvcc in CUDACXX."
 
 
@@ -40,29 +46,26 @@ class Build:
         added = (os.environ.get(variable) for variable in FLAG_VARIABLES)
         return " ".join([*FLAGS, f"-arch={self.target}", *filter(None, added)])
 
+    @property
+    def variables(self) -> dict[str, str]:
+        names = (*FLAG_VARIABLES, *TOOL_VARIABLES)
+        return {name: os.environ[name] for name in names if os.environ.get(name)}
+
     @functools.cached_property
     def folder(self) -> Path:
-        identity = (self, self.flags, LINKING, locations.roots(), platform.machine())
-        return locations.build_folder() / f"{self.target}-{digest(str(identity))[:6]}"
+        identity = (self, self.variables, locations.roots(), platform.machine())
+        return locations.build_folder() / f"{self.target}-{digest(str(identity))[:8]}"
 
-    @property
-    def driver(self) -> Path:
-        return self.folder / "driver"
-
-    @property
-    def hosted_driver(self) -> Path:
-        """The driver as a library, for a plan with a kernel in Python."""
-        return self.folder / "hosted_driver.so"
-
-    def module(self, name: str) -> Path:
-        if name.endswith(".py"):
-            return kernel_files.by_name()[name.removesuffix(".py")]
-        return self.folder / "modules" / f"{name}.so"
+    @functools.cached_property
+    def toolkit_includes(self) -> list[Path]:
+        nvcc = self.toolchain.nvcc
+        roots = dict.fromkeys([nvcc.resolve().parents[1], nvcc.parents[1]])
+        return [p for root in roots for p in [root / "include", *root.glob("targets/*/include")]]
 
     def can_compile(self, module: Module) -> bool:
         return bool(self.newest_cccl) or not module.newest_cccl
 
-    def nvcc(self, module: Module) -> list[str | Path]:
+    def nvcc(self, module: Module, source: Path | None = None) -> list[str | Path]:
         """The command, but for what it is to write."""
         options = [*shlex.split(os.environ.get("CUDAFLAGS", "")), *module.options]
         # The host compiler would take a mistyped -use_fast_math for its own -u, so it is offered
@@ -74,7 +77,7 @@ class Build:
             self.toolchain.nvcc, f"-ccbin={self.toolchain.host}", "-Wno-deprecated-gpu-targets",
             f"-gencode=arch=compute_{self.architecture},code={self.target}",
             *FLAGS, *options, *(f"-I{folder}" for folder in folders),
-            kernel_files.by_name()[module.kernel],
+            source or kernel_files.by_name()[module.kernel],
         ]  # fmt: skip
 
     @functools.cached_property
@@ -90,25 +93,25 @@ class Build:
             options += [f"-L{stubs[0]}", "-lcuda"]
         return list(dict.fromkeys(options))
 
-    def compile(self, module: Module, target: Path | None = None) -> str:
-        target = target or self.module(module.name)
+    def compile(self, module: Module, target: Path) -> str:
         target.parent.mkdir(parents=True, exist_ok=True)
         return _run(*self.nvcc(module), *LINKING, *self._libraries, "-o", target)
 
-    def make(self, target: str, cores: int, *options: str) -> str:
-        """One of CMake's targets."""
+    def make(self, targets: list[str], cores: int, *options: str) -> str:
+        """Some of CMake's targets."""
         cmake = self.toolchain.cmake
         architecture = f"{self.architecture}-{'virtual' if self.ptx_only else 'real'}"
         options = (*self.toolchain.cmake_options, *options)
         places = (f"-S{locations.PROJECT}", f"-B{self.folder}")
         said = _run(cmake, *places, f"-DCMAKE_CUDA_ARCHITECTURES={architecture}", *options)
-        return said + _run(cmake, "--build", self.folder, "-j", str(cores), "--target", target)
+        return said + _run(cmake, "--build", self.folder, "-j", str(cores), "--target", *targets)
 
 
 def _run(*command: str | Path) -> str:
     done = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    )
+        command, cwd=locations.workspace(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        text=True, errors="replace",
+    )  # fmt: skip
     if done.returncode:
         noise = re.compile(r"\[\d+/\d+\]|-- |ninja: |FAILED: |.* -o \S+\.o\b")
         said = [line for line in done.stdout.splitlines() if not noise.match(line)]

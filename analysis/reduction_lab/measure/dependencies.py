@@ -1,4 +1,4 @@
-"""Which source files a program or a study depends on. The compilers say."""
+"""Which files a program is made from. The compilers say, and no folder is left out."""
 
 import concurrent.futures
 import contextlib
@@ -6,130 +6,154 @@ import functools
 import json
 import os
 import re
+import shlex
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import digest, write_atomically
-from reduction_lab.measure import python_host
-from reduction_lab.measure.compiling import FLAG_VARIABLES, Build
-from reduction_lab.measure.planning import Module, StudyPlan
-from reduction_lab.measure.setup import toolkit_folders
-from reduction_lab.study import kernel_files
-from reduction_lab.study.cases import Case
-from reduction_lab.study.tasks import TASKS
+from reduction_lab.measure.compiling import Build
+from reduction_lab.measure.planning import Module
 
 HARNESS = locations.PROJECT / "experiments/harness"
-NO_HEADERS = (".cu", ".py", ".pyc")
-# The driver is one program, but these parts of it run for some cases only.
-ONLY_FOR: dict[str, Callable[[Case], bool]] = {
-    "accuracy": lambda case: case.protocol == "accuracy",
-    "sample_bytes": lambda case: case.axes["input"] == "samples",
-    **dict.fromkeys(
-        ["benchmarks", "stopwatch", "l2_flush", "blocking_kernel", "size_sweep"],
-        lambda case: case.timed,
-    ),
-    **dict.fromkeys(["trace", "partials"], lambda case: case.protocol == "traced"),
-}
+NO_HEADERS = (".cu", ".py", "__pycache__")
+# What a preprocessor prints under -v.
+SEARCHED = re.compile(r'^ignoring nonexistent directory "(.*)"$|^ (?!.* -)(\S.*)$', re.MULTILINE)
 
 
-def contents(files: Iterable[Path]) -> str:
-    """Changes with any byte of the files, whatever their dates say."""
-    return digest(str([(file, digest(file.read_bytes())) for file in files]))
+class Reading(NamedTuple):
+    files: list[str]
+    searched: list[str]
+    """The folders in which the compiler looks for headers."""
 
 
-def of_study(build: Build, plan: StudyPlan) -> list[Path]:
-    idle = {part for part, runs in ONLY_FOR.items() if not any(map(runs, plan.cases))}
-    used = {file for case in plan.cases for file in TASKS[case.task].files}
-    idle |= {file for task in TASKS.values() for file in task.files} - used
-    units = [files for files in _harness_units(build) if files[0].stem not in idle]
-    harness = {file for files in units for file in files if file.stem not in idle}
-    kernels = of_modules(build, filter(build.can_compile, plan.modules()))
-    return sorted({*harness, *kernels, locations.PROJECT / "cmake/harness.cmake"})
+class Dependencies:
+    """It looks at each file once, so one command has one view of the sources."""
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self._seen: dict[str, tuple[object, bytes, str]] = {}
+        self._listing = functools.cache(_listing)
+        self.of_module = functools.cache(self._of_module)
+
+    def content(self, file: str) -> bytes:
+        return self._look_at(file)[1]
+
+    def digest(self, file: str) -> str:
+        return self._look_at(file)[2]
+
+    def _look_at(self, file: str) -> tuple[object, bytes, str]:
+        if file not in self._seen:
+            state, content = _state(file), Path(file).read_bytes()
+            self._seen.setdefault(file, (state, content, digest(content)))
+        return self._seen[file]
+
+    def require_unchanged(self, files: Iterable[str]) -> None:
+        for file in files:
+            if _state(file) != self._look_at(file)[0]:
+                raise LabError(f"{file} changed during the run. Run the command again.")
+
+    def prefetch(self, modules: Iterable[Module]) -> None:
+        """Asks about all of them at once, for speed. A mistake is raised when its study asks."""
+        with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            pool.submit(lambda: self.of_driver)
+            for module in modules:
+                pool.submit(self.of_module, module)
+
+    def _of_module(self, module: Module) -> Reading:
+        command = self.build.nvcc(module)
+        try:
+            return self._ask([*command, "-M", "-Xcompiler=-v"])
+        except LabError as error:
+            if refusal := re.search(r"nvcc fatal.*|.*unrecognized command.*", str(error)):
+                flags = " ".join(module.options)
+                raise LabError(f"{module.kernel} with flags '{flags}': {refusal[0]}") from None
+            return Reading([str(command[-1])], [])  # compiling it will fail, and show why
+
+    @functools.cached_property
+    def of_driver(self) -> Reading:
+        def at_once(suffix: str) -> list[str | Path]:
+            return [w for unit in sorted(HARNESS.rglob(suffix)) for w in ("-include", unit)]
+
+        prefixes = filter(None, os.environ.get("CMAKE_PREFIX_PATH", "").split(os.pathsep))
+        folders = [*self.build.toolkit_includes, *(Path(p, "include") for p in prefixes)]
+        # -MG passes over a missing header: CMake may have yet to fetch Google Benchmark.
+        on_host = self._ask([
+            self.build.toolchain.cxx, *shlex.split(os.environ.get("CXXFLAGS", "")), "-M", "-MG",
+            "-v", "-std=c++17", f"-I{HARNESS.parent}", *(f"-isystem{f}" for f in folders),
+            *at_once("*.cpp"), "-x", "c++", os.devnull,
+        ])  # fmt: skip
+        nvcc = self.build.nvcc(Module(""), min(HARNESS.rglob("*.cu")))
+        on_device = self._ask([*nvcc, "-M", "-Xcompiler=-v", *at_once("*.cu")[2:]])
+        recipes = [locations.PROJECT / name for name in ("CMakeLists.txt", "cmake/harness.cmake")]
+        files = {*on_host.files, *on_device.files, *map(str, recipes)}
+        return Reading(sorted(files), on_host.searched + on_device.searched)
+
+    def _ask(self, command: Sequence[str | Path]) -> Reading:
+        """The answer is kept until a file in it changes, or a new header may hide one."""
+        kept = self.build.folder / "dependencies" / f"{digest(str(command))}.json"
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            stamp, *parts = json.loads(kept.read_bytes())
+            if stamp == self._stamp(reading := Reading(*parts)):
+                return reading
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        done = subprocess.run(
+            command, cwd=locations.workspace(), env=os.environ | {"LC_ALL": "C"},
+            capture_output=True, text=True, errors="surrogateescape",
+        )  # fmt: skip
+        if done.returncode:
+            said = done.stderr.rpartition("End of search list.")[2].strip()
+            raise LabError(f"The build failed:\n{said}")
+        # The command names files too: the compilers, and any library or file of options.
+        words = [*map(str, command), *" ".join(self.build.variables.values()).split()]
+        named = (re.sub(r"^-.*?[=,]|^@", "", word).strip("'\"@") for word in words)
+        absolute = functools.partial(_absolute, str(locations.workspace()))
+        files = {absolute(path) for path in [*_prerequisites(done.stdout), *named]}
+        folders = (absolute("".join(found)) for found in SEARCHED.findall(done.stderr))
+        reading = Reading(
+            sorted(filter(os.path.isfile, files)),
+            sorted({*folders}),
+        )
+        write_atomically(kept, json.dumps([self._stamp(reading), *reading]))
+        return reading
+
+    def _stamp(self, reading: Reading) -> str:
+        parents = {file.rpartition("/")[0] + "/" for file in reading.files}
+        starts = [f"{folder}/" for folder in reading.searched]
+        within = {p.removeprefix(s) for p in parents for s in starts if p.startswith(s)}
+        # A file's own folder is searched too, for what it includes in quotation marks.
+        ours = tuple(str(root / "kernels") for root in locations.roots())
+        starts += (parent for parent in parents if parent.startswith(ours))
+        places = sorted(parents.union(start + rest for start in starts for rest in {"", *within}))
+        return digest("".join([*map(self.digest, reading.files), *map(self._listing, places)]))
 
 
-def of_driver(build: Build) -> list[Path]:
-    recipes = [locations.PROJECT / "CMakeLists.txt", *locations.PROJECT.glob("cmake/*")]
-    return sorted({file for files in _harness_units(build) for file in files}.union(recipes))
+def _state(file: str) -> object:
+    """Any write changes the inode's time, whatever date the file is then given."""
+    try:
+        status = Path(file).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns, status.st_size
 
 
-def of_modules(build: Build, modules: Iterable[Module]) -> list[Path]:
-    return sorted({file for files in by_module(build, modules).values() for file in files})
-
-
-def by_module(build: Build, modules: Iterable[Module]) -> dict[Module, list[Path]]:
-    modules = list(modules)
-    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        found = pool.map(functools.partial(_of_module, build), modules)
-        return {module: sorted(set(files)) for module, files in zip(modules, found, strict=True)}
+def _listing(folder: str) -> str:
+    try:
+        names = sorted(entry.name for entry in os.scandir(folder))
+    except OSError:
+        return ""
+    return digest(ascii([folder, [name for name in names if not name.endswith(NO_HEADERS)]]))
 
 
 @functools.cache
-def _harness_units(build: Build) -> list[list[Path]]:
-    units = sorted([*HARNESS.rglob("*.cpp"), *HARNESS.rglob("*.cu")])
-    # Libraries are left unread: Google Benchmark may not have been fetched yet.
-    options = ["-MM", "-MG", "-nostdinc", "-x", "c++", f"-I{HARNESS.parent}"]
-    done = subprocess.run([build.toolchain.host, *options, *units], capture_output=True, text=True)
-    if done.returncode:
-        raise LabError(f"The build failed:\n{done.stderr.strip()}")
-    return [_prerequisites(rule) for rule in done.stdout.replace("\\\n", " ").splitlines()]
+def _absolute(folder: str, name: str) -> str:
+    path = Path(folder, name)
+    return str(path.resolve() if ".." in path.parts else path)
 
 
-@functools.cache
-def _of_module(build: Build, module: Module) -> list[Path]:
-    """nvcc's dependency file is kept until a file in it changes, or a new header may hide one."""
-    if module.python:
-        return [build.module(module.name), *python_host.SOURCES]
-    command = [*(_as_own_headers(str(word)) for word in build.nvcc(module)), "-MM"]
-    headers = (p for root in locations.roots() for p in root.glob("kernels/**/*.*"))
-    context = digest(
-        str([command, sorted(path for path in headers if path.suffix not in NO_HEADERS)])
-    )
-    kept = build.module(module.name).with_suffix(".d")
-    with contextlib.suppress(OSError):
-        stamp, _, rule = kept.read_text().partition("\n")
-        if stamp == f"# {context} {contents(files := _own(build, rule))}":
-            return files
-    flags = {name: _as_own_headers(os.environ[name]) for name in FLAG_VARIABLES & os.environ.keys()}
-    environment = os.environ | flags
-    done = subprocess.run(
-        command, env=environment, capture_output=True, text=True, errors="replace"
-    )
-    if refusal := re.search(r"nvcc fatal.*|.*unrecognized command.*", done.stderr):
-        raise LabError(f"{module.kernel} with flags '{' '.join(module.options)}': {refusal[0]}")
-    if done.returncode:  # its own job will fail, and show why
-        return [kernel_files.by_name()[module.kernel]]
-    files = _own(build, done.stdout)
-    write_atomically(kept, f"# {context} {contents(files)}\n{done.stdout}")
-    return files
-
-
-def _as_own_headers(flags: str) -> str:
-    """With -MM, a compiler leaves out the headers that it finds through -isystem."""
-    return re.sub(r"(?<!\S)(-isystem|--system-include)=?", "-I", flags)
-
-
-def _own(build: Build, rule: str) -> list[Path]:
-    """The toolkit and CUB are in the set-up, by their versions."""
-    theirs = tuple(f"{folder}/" for folder in [*toolkit_folders(build), build.newest_cccl])
-    return [file for file in _prerequisites(rule) if not str(file).startswith(theirs)]
-
-
-def _prerequisites(rule: str) -> list[Path]:
+def _prerequisites(rule: str) -> list[str]:
     words = re.findall(r"(?:\\ |\S)+", rule.partition(":")[2].replace("\\\n", " "))
-    paths = (re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words)
-    files = (Path(path).absolute() for path in paths if Path(path).is_file())
-    return [file.resolve() if ".." in file.parts else file for file in files]
-
-
-def fingerprint(build: Build, plan: StudyPlan) -> tuple[str, dict[str, str]]:
-    """Equal only if measuring again would do the same; and each source's part in that."""
-    files = [
-        (locations.shown(file), kernel_files.code_hash(file)) for file in of_study(build, plan)
-    ]
-    # These hold paths, so a run cannot record them, but they can change a time.
-    hosted = [build.module(module.name) for module in plan.modules() if module.python]
-    surroundings = [build.flags, *map(python_host.imports_of, hosted)]
-    return digest(json.dumps([plan.entries(), files, surroundings])), dict(files)
+    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]

@@ -132,3 +132,10 @@ class StudyPlan:
         if self.study.modelled:
             wanted |= shapes.representatives(self.cases, wanted, self.device)
         return [case for case in self.cases if case in wanted]
+
+    def deciding_stages(self) -> set[str]:
+        """The kinds of evidence that some verdict depends on."""
+        effects = pairing.effects_of(self.study).values()
+        named = (quantity for one in effects for _, quantity in expressions.attributes(one.effect))
+        used = {part for quantity in named for part in pairing.underlying(quantity, self.study)}
+        return {stage for part in used if (stage := self.study.stage_of(part))}

@@ -13,22 +13,24 @@ from reduction_lab.study.entries import python_source
 DEVICE_BYTES_PER_PROCESS = 6 * 2**30  # enough for a framework and its largest input
 
 
+def parts(driver: Driver, planned: list[Entry]) -> list[list[Entry]]:
+    """The cases of each process. There are none where one process would do."""
+    candidates = [c for c in planned if c["task"] == "axes" and c["module"].endswith(".py")]
+    modules = {case["module"] for case in candidates}
+    preparing = {name for name in modules if _defines_prepare(driver.programs.named(name))}
+    cases = [case for case in candidates if case["module"] in preparing]
+    room = 1 if driver.exclusive else driver.device.memory_bytes // DEVICE_BYTES_PER_PROCESS
+    processes = min(len(os.sched_getaffinity(0)), room, len(cases) // 2)
+    return [cases[first::processes] for first in range(processes)] if processes > 1 else []
+
+
 def precompile(driver: Driver, planned: list[Entry]) -> None:
     """Calls each file's `prepare` from several processes, to fill its framework's cache on disk.
 
     If one of them fails, the timed process will fail in the same way and report it.
     """
-    candidates = [c for c in planned if c["task"] == "axes" and c["module"].endswith(".py")]
-    modules = {case["module"] for case in candidates}
-    preparing = {name for name in modules if _defines_prepare(driver.build.module(name))}
-    cases = [case for case in candidates if case["module"] in preparing]
-    room = 1 if driver.exclusive else driver.device.memory_bytes // DEVICE_BYTES_PER_PROCESS
-    processes = min(len(os.sched_getaffinity(0)), room, len(cases) // 2)
-    if processes < 2:
-        return
-    parts = [cases[first::processes] for first in range(processes)]
-    with concurrent.futures.ThreadPoolExecutor(processes) as pool:
-        list(pool.map(lambda part: driver.run("prepare", part, SEED), parts))
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        list(pool.map(lambda part: driver.run("prepare", part, SEED), parts(driver, planned)))
 
 
 def _defines_prepare(file: Path) -> bool:

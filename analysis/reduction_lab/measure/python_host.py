@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,11 +10,13 @@ from pathlib import Path
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine.toolchain import on_path
+from reduction_lab.study import kernel_files
 
 FOLDER = locations.PROJECT / "experiments/harness/python"
 SCRIPT = FOLDER / "host.py"
 SOURCES = [SCRIPT, FOLDER / "frameworks.py"]
 VARIABLE = "REDUCTION_LAB_PYTHON"
+PEERS_IMPORT = ("functools", "typing", "torch")
 
 
 def program() -> str:
@@ -30,12 +33,33 @@ def environment() -> dict[str, str]:
     return os.environ | {"PYTHONPATH": os.pathsep.join(theirs)}
 
 
+def files_of_peers(kernels: list[Path]) -> list[Path]:
+    """The kernels and what they import, if they only call PyTorch. Otherwise none."""
+    files = list(kernels)
+    for file in files:
+        text = kernel_files.text_of(file)
+        if not kernel_files.is_peer(file) or re.search(r"\b(open|load\w*|exec|eval)\(|__i", text):
+            return []
+        for name in re.findall(r"^\s*(?:from|import) (\w+)", text, re.MULTILINE):
+            if name in PEERS_IMPORT:
+                continue
+            if not (beside := file.with_name(f"{name}.py")).is_file():
+                return []
+            files += {beside}.difference(files)
+    return files
+
+
 @functools.cache
-def imports_of(kernel: Path) -> str:
-    """Changes when the interpreter does, or anything that the file imports."""
-    command = [program(), "-c", (FOLDER / "imports.py").read_text(), str(kernel.resolve())]
+def identity() -> str:
+    """Changes when the interpreter, its PyTorch or their settings do."""
+    command = [program(), "-c", (FOLDER / "installed.py").read_text()]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True)
-    return f"{on_path(program())}\n{done.stdout}"
+    settings = sorted(
+        (name, value)
+        for name, value in os.environ.items()
+        if re.match("(PY)?TORCH|TRITON", name) and not name.endswith("_CACHE_DIR")
+    )
+    return f"{on_path(program())}\n{settings}\n{done.stdout}"
 
 
 def has(package: str) -> bool:

@@ -1,9 +1,12 @@
 """The set-up that a run records: everything but the sources that can change a time."""
 
+import os
 import re
 from pathlib import Path
 
+from reduction_lab.core import privacy
 from reduction_lab.core.device import Device
+from reduction_lab.core.files import digest
 from reduction_lab.machine import telemetry
 from reduction_lab.machine.toolchain import find_toolchain, newest_cccl
 from reduction_lab.measure.compiling import Build
@@ -11,6 +14,11 @@ from reduction_lab.store.manifest import Setup
 
 SEED = 2007
 WITHOUT_A_CARD = 90
+# All but those that only choose the card, which the set-up names, or place the compiler's cache.
+AT_RUN_TIME = re.compile(
+    r"(?!CUDA_(VISIBLE_DEVICES|DEVICE_ORDER|CACHE_PATH)$)(CUDA|CUBLAS|CUBLASLT|CUDNN|CUPTI)_\w+"
+    r"|NVIDIA_TF32_OVERRIDE|LD_PRELOAD|LD_LIBRARY_PATH"
+)
 
 
 def build_for(device: Device | None) -> Build:
@@ -28,28 +36,32 @@ def build_for_architecture(name: str) -> Build:
 
 def describe(device: Device, build: Build, card: str, processes: int, scope: str = "") -> Setup:
     cuda = "CUDA {}.{}".format(*device.driver_cuda)
-    cubs = (include / part for include in toolkit_folders(build) for part in ("", "cccl"))
+    cubs = (include / part for include in build.toolkit_includes for part in ("", "cccl"))
     versions = {
         "toolkit": next(filter(None, map(_cub_version, cubs)), ""),
         "newest": build.newest_cccl and _cub_version(build.newest_cccl),
     }
+    at_run_time = {k: v for k, v in sorted(os.environ.items()) if v and AT_RUN_TIME.fullmatch(k)}
+    variables = build.variables | at_run_time
     return Setup(
         card=card,
         driver=f"{version} ({cuda})" if (version := telemetry.driver_version()) else cuda,
         toolkit=build.toolchain.version,
         host_compiler=build.toolchain.host_version,
         cub={origin: version for origin, version in versions.items() if version},
-        flags=re.sub(r"/\S*/", "", build.flags),  # a path keeps only its last part
+        flags=build.flags,
+        environment={name: _recorded(name, value) for name, value in variables.items()},
+        environment_hash=digest(ascii(variables)),
+        limits=telemetry.limits(device.uuid),
         seed=SEED,
         processes=processes,
         scope=scope,
     )
 
 
-def toolkit_folders(build: Build) -> list[Path]:
-    nvcc = build.toolchain.nvcc
-    roots = dict.fromkeys([nvcc.resolve().parents[1], nvcc.parents[1]])
-    return [p for root in roots for p in [root / "include", *root.glob("targets/*/include")]]
+def _recorded(name: str, value: str) -> str:
+    is_a_place = re.search("PATH|PRELOAD|DIR|FILE|HOME|ROOT", name)
+    return privacy.HIDDEN if is_a_place else privacy.flags_without_paths(value)
 
 
 def _cub_version(include: Path) -> str:

@@ -1,40 +1,100 @@
 """The processes of a study. Each gives Google Benchmark's JSON, and every case's outcome."""
 
+import contextlib
+import dataclasses
+import functools
 import json
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from reduction_lab.core.errors import LabError
-from reduction_lab.machine.telemetry import Monitor
-from reduction_lab.measure.driver import Driver, Finished
-from reduction_lab.measure.evidence.stage import without_paths
+from reduction_lab.core.privacy import without_paths
+from reduction_lab.machine.telemetry import Conditions, Monitor
+from reduction_lab.measure.driver import Driver, Finished, Running
 from reduction_lab.measure.planning import Entry
 from reduction_lab.measure.setup import SEED
-from reduction_lab.study.quantities import UNTRACED_PROTOCOLS
+from reduction_lab.study.quantities import DTYPE_BYTES, UNTRACED_PROTOCOLS
 
 PROBE_TIMEOUT_S = 60
+STARTED_AT_ONCE = 10
 Process = dict[str, Any]
 
 
-def time_cases(driver: Driver, planned: list[Entry], index: int, isolate: bool = False) -> Process:
-    """With `isolate`, a kernel that ends the driver loses its own cases and no others."""
-    monitor = Monitor(driver.device.uuid)
-    process: Process = {}
-    outcomes: list[Entry] = []
-    # Tracing slows every later launch of its process a little, so it has one to itself.
-    for protocols in (UNTRACED_PROTOCOLS, ["traced"]):
-        cases = _built(driver, planned, *protocols)
+def time_processes(
+    driver: Driver, planned: Mapping[int, list[Entry]], keep: Callable[[int, Process], None]
+) -> None:
+    """`planned` has the cases of each process, by its index. `keep` gets each as it finishes."""
+    jobs = [(index, part) for index, cases in planned.items() for part in _parts(driver, cases)]
+    largest = max(case["n"] * DTYPE_BYTES[case["dtype"]] for _, part in jobs for case in part)
+    has_room = driver.is_roomy and largest <= driver.device.memory_bytes // 4
+    at_once = STARTED_AT_ONCE if has_room else 1
+    taken = {index: _Taken() for index in planned}
+    for first in range(0, len(jobs), at_once):
+        with _started(driver, batch := jobs[first : first + at_once]) as turns:
+            for place, ((index, cases), turn) in enumerate(zip(batch, turns, strict=True), first):
+                taken[index].add(cases, turn(taken[index].conditions))
+                if all(later != index for later, _ in jobs[place + 1 :]):
+                    keep(index, taken.pop(index).as_process())
+
+
+def time_in_isolation(driver: Driver, planned: list[Entry], index: int) -> Process:
+    """A kernel that ends the driver loses its own cases and no others."""
+    taken = _Taken()
+    for cases in _parts(driver, planned):
         while cases:
-            finished = driver.run("time", cases, SEED + 3 * index, while_running=monitor.sample)
-            if isolate and finished.outcomes is None and (lost := _lost(cases, finished)):
-                outcomes += lost.values()
-                cases = [case for case in cases if case["case"] not in lost]
-                continue
-            outcomes += _outcomes(finished)
-            taken = _benchmarks(cases, finished)
-            every = process.get("benchmarks", []) + taken.get("benchmarks", [])
-            process |= taken | {"benchmarks": every}
-            break
-    return process | {"outcomes": outcomes, "conditions": monitor.conditions.model_dump()}
+            with _started(driver, [(index, cases)]) as [turn]:
+                finished = turn(taken.conditions)
+            if finished.outcomes is not None or not (lost := _lost(cases, finished)):
+                taken.add(cases, finished)
+                break
+            taken.outcomes += lost.values()
+            cases = [case for case in cases if case["case"] not in lost]
+    return taken.as_process()
+
+
+def _parts(driver: Driver, planned: list[Entry]) -> list[list[Entry]]:
+    """Tracing slows every later launch of its process a little, so it has one to itself."""
+    parts = (_built(driver, planned, *own) for own in (UNTRACED_PROTOCOLS, ["traced"]))
+    return [part for part in parts if part]
+
+
+@contextlib.contextmanager
+def _started(
+    driver: Driver, jobs: list[tuple[int, list[Entry]]]
+) -> Iterator[list[Callable[[Conditions], Finished]]]:
+    """Starts them together. Gives for each a function that lets it run, while the rest are idle."""
+    monitor = Monitor(driver.device.uuid)
+
+    def turn(running: Running, conditions: Conditions) -> Finished:
+        running.proceed()
+        running.wait(lambda: monitor.sample(conditions))
+        monitor.sample(conditions)
+        return running.result()
+
+    with contextlib.ExitStack() as stack:
+        every = [stack.enter_context(driver.start("time", c, SEED + 3 * i)) for i, c in jobs]
+        for running in every:
+            running.wait()
+        monitor.have_started(len(every))
+        yield [functools.partial(turn, running) for running in every]
+        for running in every:  # so that they end together
+            running.process.kill()
+
+
+@dataclasses.dataclass
+class _Taken:
+    conditions: Conditions = dataclasses.field(default_factory=Conditions)
+    outcomes: list[Entry] = dataclasses.field(default_factory=list)
+    output: Process = dataclasses.field(default_factory=dict)
+
+    def add(self, cases: list[Entry], finished: Finished) -> None:
+        self.outcomes += _outcomes(finished)
+        more = _benchmarks(cases, finished)
+        every = self.output.get("benchmarks", []) + more.get("benchmarks", [])
+        self.output |= more | {"benchmarks": every}
+
+    def as_process(self) -> Process:
+        return self.output | {"outcomes": self.outcomes, "conditions": self.conditions.model_dump()}
 
 
 def _lost(cases: list[Entry], finished: Finished) -> dict[str, Entry]:

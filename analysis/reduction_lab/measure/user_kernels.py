@@ -25,7 +25,7 @@ def time(
     if index == 0:
         progress("Checking each file on other sizes and inputs")
         left = [case | {"sweep_ms": SWEEP_MS * (case["kernel"] in plan.untried)} for case in left]
-    process = timing.time_cases(driver, left, index, isolate=True)
+    process = timing.time_in_isolation(driver, left, index)
 
     outcomes = {outcome["case"]: outcome for outcome in process["outcomes"]}
     passed = {

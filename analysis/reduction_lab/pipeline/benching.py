@@ -1,25 +1,30 @@
 """The steps of `bench` around the rules: from a user's files to a plan, and on to a table."""
 
+import concurrent.futures
 import contextlib
 import dataclasses
+import datetime
+import itertools
 import os
 import shutil
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from reduction_lab.core import locations, locks
 from reduction_lab.core.device import NOMINAL_DEVICE, Device
-from reduction_lab.core.errors import LabError, at, progress
+from reduction_lab.core.errors import LabError, at, progress, show
 from reduction_lab.machine.toolchain import newest_cccl
-from reduction_lab.measure import python_host
-from reduction_lab.pipeline import after, before, runs
-from reduction_lab.pipeline.plan import RECORD, Plan
+from reduction_lab.measure import python_host, setup
+from reduction_lab.measure.planning import Module
+from reduction_lab.measure.programs import Programs
+from reduction_lab.pipeline import planning
+from reduction_lab.pipeline.goal import Goal
+from reduction_lab.pipeline.plan import PlannedStudy, record_in
 from reduction_lab.pipeline.request import FEW_PROCESSES, Request
+from reduction_lab.pipeline.runs import Run
 from reduction_lab.render import bench_table
 from reduction_lab.store import load_results, run_folders
-from reduction_lab.store.manifest import BENCH, StudyRecord
-from reduction_lab.study import bench_study, tasks, validation
+from reduction_lab.store.manifest import BENCH
+from reduction_lab.study import bench_study, own_files, tasks, validation
 from reduction_lab.study.bench_study import Setting, UserKernel
 from reduction_lab.study.cases import resolve
 from reduction_lab.study.entries import choosing
@@ -59,63 +64,69 @@ def stage(request: Request, device: Device) -> Staged:
     return Staged(kernels, setting, not mistakes)
 
 
-def plan(staged: Staged, device: Device) -> Plan:
-    """For the times alone."""
-    torch, newest_cub = python_host.has("torch"), bool(newest_cccl())
-    bench_study.write(_stage(), staged.kernels, staged.setting, torch, newest_cub)
-    studies = validation.load([bench_study.NAME, bench_study.PEER_STUDY])
-    request = Request(processes=FEW_PROCESSES, evidence=False)
-    return before.plan_studies({device: studies}, request, BENCH)
+class Benching(Goal):
+    """The table comes first, and the counters are taken while the user reads it."""
+
+    def __init__(self, request: Request, device: Device, for_real: bool) -> None:
+        if not request.files:
+            raise LabError("Name the files to time, as in `--config files=sum.cu`.")
+        staged = stage(request, device)
+        self.kernels, self.timed = staged.kernels, [staged.whole]
+        if for_real:
+            _forget_earlier_times(device)
+            self.kernels = _compiled(staged.kernels, device)
+            self.timed.append(len(self.kernels) == len(staged.kernels))
+        if not self.kernels:
+            raise LabError("Nothing was timed.")
+        torch, newest_cub = python_host.has("torch"), bool(newest_cccl())
+        bench_study.write(_stage(), self.kernels, staged.setting, torch, newest_cub)
+        studies = validation.load([bench_study.NAME, bench_study.PEER_STUDY])
+        own = Request(processes=FEW_PROCESSES, evidence=request.evidence)
+        super().__init__(planning.plan_studies({device: studies}, own, BENCH))
+        [self.card] = self.plan.cards
+        self.card.studies[bench_study.PEER_STUDY].stages = ()
+        self.run = Run(self.card)
+
+    def advance(self, study: PlannedStudy, left: set[str]) -> None:
+        studies = self.card.studies.values()
+        if self.run.folder or not all(one.is_timed() for one in studies):
+            return
+        run = self.run.store(studies)
+        assert run
+        own, peers = load_results.load_run(run)
+        for part in (bench_table.table, bench_table.notes, bench_table.rungs):
+            for line in part(own, peers, self.kernels):
+                show(line)
+        self.timed += [case in own.times for case in own.cases if case.kernel in self.kernels]
+
+    def finish(self, succeeded: bool) -> None:
+        if not self.run.folder:
+            return
+        self.run.store(self.card.studies.values())
+        for line in bench_table.bounds(load_results.load_run(self.run.folder)[0], self.kernels):
+            show(line)
+        show(f"Run: {run_folders.label(self.run.folder)}")
+        if not all(self.timed):
+            raise LabError("A kernel got no time; see above.")
 
 
-def with_counters(timing: Plan) -> Plan:
-    """The peers need none."""
-    counting = timing.model_copy(deep=True, update={"evidence": True})
-    [card] = counting.cards
-    del card.studies[bench_study.PEER_STUDY]
-    card.earlier = runs.earlier_run(card)
-    return counting
+def _compiled(kernels: dict[str, UserKernel], device: Device) -> dict[str, UserKernel]:
+    """One that does not compile is left out of the study, so that the others go on."""
+    programs = Programs(setup.build_for(device))
 
+    def compiles(name: str) -> bool:
+        try:
+            if not own_files.is_python(kernels[name].file):
+                if not programs.module(Module(name)).exists():
+                    progress(f"Compiling {name}")
+                programs.compile(Module(name))
+        except LabError as error:
+            progress(f"error: {error}")
+            return False
+        return True
 
-def stored(plan: Plan) -> Path:
-    errors = after.failures(plan)
-    run = runs.store(plan.cards[0])
-    if errors or not run:
-        raise LabError("\n".join(errors))
-    return run
-
-
-def print_table(run: Path, staged: Staged) -> list[bool]:
-    """Gives, for each case of the user's files, whether it has a time."""
-    own, peers = load_results.load_run(run)
-    for part in (bench_table.table, bench_table.notes, bench_table.rungs):
-        for line in part(own, peers, staged.kernels):
-            print(line, flush=True)
-    return [case in own.times for case in own.cases if case.kernel in staged.kernels]
-
-
-def print_bounds(run: Path, staged: Staged) -> None:
-    for line in bench_table.bounds(load_results.load_run(run)[0], staged.kernels):
-        print(line)
-    print(f"Run: {run_folders.label(run)}", flush=True)
-
-
-def in_one_pass(request: Request, device: Device) -> tuple[Plan, Callable[[], None]]:
-    """For plain Snakemake, which prints nothing until it has the counters too."""
-    if not request.files:
-        raise LabError("Name the files to time, as in `--config files=sum.cu`.")
-    if not (staged := stage(request, device)).whole:
-        raise LabError("Nothing was timed.")
-    planned = plan(staged, device)
-    planned.evidence = request.evidence
-
-    def finish() -> None:
-        timed = print_table(run := stored(planned), staged)
-        print_bounds(run, staged)
-        if not all(timed):
-            raise LabError("A kernel got no time. The table says why.")
-
-    return planned, finish
+    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return dict(itertools.compress(kernels.items(), pool.map(compiles, kernels)))
 
 
 def _entries(request: Request) -> list[str]:
@@ -165,7 +176,7 @@ def _setting(request: Request, device: Device) -> Setting:
     return Setting(task, request.dtype, sizes, length)
 
 
-def forget_earlier_times(device: Device) -> None:
+def _forget_earlier_times(device: Device) -> None:
     """Removes working files, so that the workflow measures again. Runs keep their own copies.
 
     The peers' files stay for a while, unless the card was disturbed as they were timed.
@@ -180,10 +191,8 @@ def forget_earlier_times(device: Device) -> None:
 
 
 def _is_recent(folder: Path) -> bool:
-    if (
-        not (record := folder / RECORD).exists()
-        or time.time() - record.stat().st_mtime > PEERS_KEPT_S
-    ):
+    if not (record := record_in(folder)):
         return False
-    conditions = StudyRecord.model_validate_json(record.read_bytes()).conditions
-    return not any(seen.throttle_reasons or seen.other_processes for seen in conditions)
+    age = datetime.datetime.now(datetime.UTC) - datetime.datetime.fromisoformat(record.date)
+    disturbed = any(seen.throttle_reasons or seen.other_processes for seen in record.conditions)
+    return age.total_seconds() <= PEERS_KEPT_S and not disturbed

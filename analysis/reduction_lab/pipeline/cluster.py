@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from reduction_lab.core import locations
-from reduction_lab.core.errors import LabError, progress
+from reduction_lab.core.errors import LabError, how_to_resume, progress
 from reduction_lab.core.files import digest
+from reduction_lab.pipeline.goal import Goal
 from reduction_lab.pipeline.request import Request
+from reduction_lab.study import validation
 
 LAST_LINES = 80
 
@@ -22,21 +24,30 @@ def verdicts_of(model: str, request: Request) -> Path:
     return locations.build_folder() / "slurm" / f"{model}-{digest(str(options(request)))}.txt"
 
 
-def forget_earlier_jobs(request: Request) -> None:
-    """Only the node can tell whether its driver or compiler has changed, so it is asked again."""
-    for model in request.models:
-        verdicts_of(model, request).unlink(missing_ok=True)
-        verdicts_of(model, request).with_suffix(".log").unlink(missing_ok=True)
+class OnACluster(Goal):
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        validation.load(request.studies)
+        self.verdicts = {model: verdicts_of(model, request) for model in request.models}
 
+    def outputs(self, every: bool = False) -> list[Path]:
+        return [*self.verdicts.values()]
 
-def finish(request: Request) -> None:
-    failed = []
-    for model in request.models:
-        if (verdicts := verdicts_of(model, request)).exists():
-            print(verdicts.read_text(), end="", flush=True)
-            continue
-        failed.append(model)
-        if (log := verdicts.with_suffix(".log")).exists():
-            progress("\n".join([f"The end of {log}:", *log.read_text().splitlines()[-LAST_LINES:]]))
-    if failed:
-        raise LabError(f"No run on {', '.join(failed)}; see above. The same command resumes it.")
+    def begin(self) -> None:
+        """Only the node can tell whether its driver or compiler has changed, so it runs again."""
+        for verdicts in self.verdicts.values():
+            verdicts.unlink(missing_ok=True)
+            verdicts.with_suffix(".log").unlink(missing_ok=True)
+
+    def finish(self, succeeded: bool) -> None:
+        failed = []
+        for model, verdicts in self.verdicts.items():
+            if verdicts.exists():
+                print(verdicts.read_text(), end="", flush=True)
+                continue
+            failed.append(model)
+            if (log := verdicts.with_suffix(".log")).exists():
+                last = log.read_text().splitlines()[-LAST_LINES:]
+                progress("\n".join([f"The end of {log}:", *last]))
+        if failed:
+            raise LabError(f"No run on {', '.join(failed)}; see above. {how_to_resume()}")

@@ -1,139 +1,157 @@
-"""plan.json: all that the rules need to know about this machine and the studies.
+"""The plan: all that the rules need to know about this machine and the studies.
 
 A study's working files lie in results/GPU/.work/SERIES/STUDY-FINGERPRINT/. The series stands for
-the set-up, and the fingerprint for the cases and sources. So a file that exists is up to date.
+the set-up, and the fingerprint for the cases and sources. So a file that is whole is up to date.
 """
 
-import contextlib
+import dataclasses
 import functools
-import uuid
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-from pydantic import BaseModel
 
 from reduction_lab.core import locations
 from reduction_lab.core.device import Device
-from reduction_lab.core.files import write_atomically
-from reduction_lab.measure.compiling import Build
+from reduction_lab.core.files import digest
+from reduction_lab.measure import precompiling
+from reduction_lab.measure.driver import Driver
+from reduction_lab.measure.fingerprints import Fingerprint
 from reduction_lab.measure.planning import Module, StudyPlan
+from reduction_lab.measure.programs import Programs
+from reduction_lab.pipeline import working_files
 from reduction_lab.store import run_folders
-from reduction_lab.store.manifest import Provenance, Setup
-from reduction_lab.study.schema import Study
+from reduction_lab.store.manifest import Provenance, Setup, StudyRecord
+from reduction_lab.study import outline
 
-RECORD, ERROR = "record.json", "error.txt"
+RECORD, UNTIMED = "record.json", "untimed.json"
 TIMINGS = (run_folders.STUDY, run_folders.CASES, run_folders.SAMPLES)
-SKIP_REASON = ".skip_reason"  # beside a table of evidence; it is empty if the tool ran
+TIME, PRECOMPILE = "time", "precompile"  # the other steps are the stages of evidence
 
 
-class PlannedStudy(BaseModel):
-    content: dict[str, Any]
-    """As in a study file."""
-    fingerprint: str
-    sources: dict[str, str]
-    modules: list[Module]
-    asked: str
-    """A digest of the cases whose counters are needed, and of the metrics and opcodes named."""
-
-
-class EarlierRun(BaseModel):
-    """The newest run with the same set-up."""
-
-    folder: Path
-    unchanged: dict[str, str]
-    """The fingerprints of those of its studies that need not be measured again."""
-    continues: bool
-    """Whether all of them are unchanged. If not, a new run starts."""
-
-
-class CardPlan(BaseModel):
+@dataclasses.dataclass(eq=False)
+class CardPlan:
     device: Device
     exclusive: bool
     """Whether the card takes only one process at a time."""
-    build: Build
+    programs: Programs
     setup: Setup
     series: str
-    studies: dict[str, PlannedStudy]
     started: Provenance
-    earlier: EarlierRun | None = None
-
-    @functools.cached_property
-    def plans(self) -> dict[str, StudyPlan]:
-        return {
-            name: StudyPlan(name, Study.model_validate(s.content), self.device, self.setup.scope)
-            for name, s in self.studies.items()
-        }
+    studies: dict[str, "PlannedStudy"] = dataclasses.field(default_factory=dict)
 
     @property
     def home(self) -> Path:
         return locations.results_folder() / self.device.slug
 
-    def folder(self, study: str, fingerprint: str = "") -> Path:
-        name = f"{study}-{fingerprint or self.studies[study].fingerprint}"
-        return self.home / ".work" / self.series / name
+    def folder(self, study: str, fingerprint: str) -> Path:
+        return self.home / ".work" / self.series / f"{study}-{fingerprint}"
 
-    def timings(self, study: str) -> list[Path]:
-        return [self.folder(study) / name for name in (*TIMINGS, RECORD)]
-
-    def evidence(self, study: str) -> list[Path]:
-        asked = f"asked-{self.studies[study].asked}"
-        names = [f"{asked}/code.csv", f"{asked}/counters.csv", "sanitizer.csv"]
-        return [self.folder(study) / name for name in names]
-
-    def programs(self, study: str) -> list[Path]:
-        return programs_of(self.build, self.studies[study].modules)
+    def driver(self, log: Path = Path(os.devnull)) -> Driver:
+        return Driver(self.programs, self.device, log, self.exclusive)
 
 
-class Plan(BaseModel):
-    builds: dict[str, Build] = {}
+@dataclasses.dataclass(eq=False)
+class PlannedStudy:
+    card: CardPlan
+    plan: StudyPlan
+    fingerprint: Fingerprint
+    stages: tuple[str, ...]
+    """The evidence to take."""
+    gaps: dict[str, str] = dataclasses.field(default_factory=dict)
+    """Why a stage's tool could not run. Only trying again tells whether it can next time."""
+
+    @property
+    def name(self) -> str:
+        return self.plan.name
+
+    @functools.cached_property
+    def folder(self) -> Path:
+        return self.card.folder(self.name, self.fingerprint.digest)
+
+    @functools.cached_property
+    def is_main(self) -> bool:
+        return self.name in outline.read().first
+
+    @functools.cached_property
+    def programs(self) -> list[Path]:
+        return self.card.programs.needed_for(self.plan.modules())
+
+    @functools.cached_property
+    def pieces(self) -> list[Path]:
+        """The output of each process."""
+        can_compile = self.card.programs.build.can_compile
+        timed = {case.timed for case in self.plan.cases if can_compile(self.plan.module(case))}
+        names = [f"process-{index}.json" for index in range(self.card.setup.processes)]
+        return [self.folder / n for n in names * (True in timed) + [UNTIMED] * (False in timed)]
+
+    @functools.cached_property
+    def _asked(self) -> str:
+        """A study can ask for more evidence without being timed again."""
+        named = map(self.plan.own_columns, ("counters", "code"))
+        return digest(str([self.plan.counted_cases(), *named]))
+
+    def output(self, step: str) -> Path:
+        name = {TIME: RECORD, PRECOMPILE: "precompiled"}.get(step)
+        return self.folder / (name or f"asked-{self._asked}/{step}.csv")
+
+    def is_timed(self) -> bool:
+        tables = (self.folder / name for name in (*TIMINGS, RECORD))
+        return all(map(working_files.is_whole, tables)) and not any(
+            map(working_files.is_damaged, self.pieces)
+        )
+
+    @functools.cached_property
+    def steps(self) -> list[str]:
+        """Those that were left to do when the command began."""
+        steps = [s for s in self.stages if not working_files.is_whole(self.output(s))]
+        if self.is_timed():
+            return steps
+        has_begun = any(map(working_files.is_whole, self.pieces))
+        prepares = not has_begun and precompiling.parts(self.card.driver(), self.plan.entries())
+        return [*[PRECOMPILE] * bool(prepares), TIME, *steps]
+
+
+@dataclasses.dataclass
+class Plan:
+    cards: list[CardPlan] = dataclasses.field(default_factory=list)
+    builds: dict[str, Programs] = dataclasses.field(default_factory=dict)
     """By the name of their folder."""
-    modules: dict[str, Module] = {}
-    sources: dict[Path, list[Path]] = {}
-    """For each program, the files that its compiler reads."""
-    cards: list[CardPlan] = []
-    evidence: bool = False
+    also_built: list[Path] = dataclasses.field(default_factory=list)
+    """Programs that are wanted for their own sake."""
 
-    def card(self, series: str) -> CardPlan:
-        return next(card for card in self.cards if card.series == series)
+    def studies(self) -> Iterator[PlannedStudy]:
+        return (study for card in self.cards for study in card.studies.values())
 
-    def outputs_of(self, card: CardPlan, study: str) -> list[Path]:
-        evidence = card.evidence(study) if self.evidence else []
-        return [*card.timings(study), *(table.with_suffix(SKIP_REASON) for table in evidence)]
+    def study(self, series: str, name: str) -> PlannedStudy:
+        return next(card for card in self.cards if card.series == series).studies[name]
 
-    def outputs(self) -> list[Path]:
-        studies = ((card, study) for card in self.cards for study in card.studies)
-        return [file for card, study in studies for file in self.outputs_of(card, study)]
+    def module(self, build: str, name: str) -> Module:
+        return self.builds[build].modules[name]
 
-    def is_finished(self, card: CardPlan, study: str) -> bool:
-        return all(file.exists() for file in self.outputs_of(card, study))
+    @functools.cached_property
+    def unbuilt(self) -> list[Path]:
+        needed = (program for study in self.studies() if study.steps for program in study.programs)
+        return [p for p in dict.fromkeys([*self.also_built, *needed]) if not p.exists()]
 
-    def without_unbuilt_studies(self) -> "Plan":
-        plan = self.model_copy(deep=True)
-        for card in plan.cards:
-            for study in list(card.studies):
-                if not all(program.exists() for program in card.programs(study)):
-                    del card.studies[study]
-        return plan
+    @functools.cached_property
+    def built_later(self) -> set[Path]:
+        """What waits until the main studies are timed, since nothing runs beside timing."""
+        first = [study for study in self.studies() if study.is_main and TIME in study.steps]
+        return {*self.unbuilt}.difference(*(study.programs for study in first)) if first else set()
 
-
-def programs_of(build: Build, modules: Iterable[Module]) -> list[Path]:
-    usable = [module for module in modules if build.can_compile(module)]
-    hosted = [build.hosted_driver] if any(module.python for module in usable) else []
-    return [build.driver, *hosted, *(build.module(module.name) for module in usable)]
-
-
-@contextlib.contextmanager
-def written(plan: Plan) -> Iterator[Path]:
-    """Each call of Snakemake has a file of its own, since two calls may run at once."""
-    path = locations.build_folder() / "plans" / f"plan-{uuid.uuid4().hex[:8]}.json"
-    write_atomically(path, plan.model_dump_json())
-    try:
-        yield path
-    finally:
-        path.unlink(missing_ok=True)
+    def outputs(self, every: bool = False) -> list[Path]:
+        """Those left to make, or with `every` the finished ones too."""
+        return [
+            *(self.also_built if every else (p for p in self.also_built if p in self.unbuilt)),
+            *(
+                study.output(step)
+                for study in self.studies()
+                for step in ((TIME, *study.stages) if every else study.steps)
+            ),
+        ]
 
 
-@functools.cache
-def read_plan(path: str) -> Plan:
-    return Plan.model_validate_json(Path(path).read_bytes())
+def record_in(folder: Path) -> StudyRecord | None:
+    if not working_files.is_whole(folder / RECORD):
+        return None
+    return StudyRecord.model_validate_json((folder / RECORD).read_bytes())

@@ -25,8 +25,6 @@ class Request(pydantic.BaseModel):
     quick: bool = False
     arch: str = ""
     run: str = ""
-    plan: str = ""
-    """The path of plan.json, if the caller takes the steps before and after the rules."""
 
     # These are the options of `bench`.
     files: list[str] = []

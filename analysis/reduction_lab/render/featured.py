@@ -1,9 +1,9 @@
-"""Which cards the prose is about: those of paper/cards.txt. Any others get tables of their own."""
+"""Which cards the prose is about: those of the outline. Any others get tables of their own."""
 
 import collections
 
-from reduction_lab.core import locations
 from reduction_lab.store.study_result import Result
+from reduction_lab.study import outline
 
 STAND_INS = 2
 
@@ -21,7 +21,7 @@ def _fullest(results: list[Result]) -> list[str]:
 
 def cards(results: list[Result]) -> list[str]:
     """If none of those has a result here, the cards that measured most."""
-    named = (locations.PROJECT / "paper/cards.txt").read_text().split()
+    named = outline.read().gpus
     return [gpu for gpu in named if any(r.gpu == gpu for r in results)] or _fullest(results)
 
 

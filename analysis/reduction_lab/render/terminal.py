@@ -1,14 +1,17 @@
 """What `measure` prints."""
 
 import collections
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from reduction_lab.core.wording import number, with_interval
-from reduction_lab.judge import claims, warnings
+from reduction_lab.judge import claims, standing, warnings
 from reduction_lab.store.study_result import Result
+from reduction_lab.study import lessons, outline
 from reduction_lab.study.cases import Case
 
-SUPPORTING = ("card_limits", "outside_checks")
+WIDTH = 100
+IN_WORDS = {"holds": "True", "contradicted": "False", "inconclusive": "Undecided"}
 
 
 def _verdict(found: claims.Judgement) -> tuple[str, str]:
@@ -38,14 +41,59 @@ def _tally(words: Iterable[str]) -> str:
     return "; ".join(f"{word}: {count}" for word, count in counts)
 
 
-def verdicts(results: list[Result]) -> Iterator[str]:
+def _wrapped(text: str, indent: int) -> list[str]:
+    margin = " " * indent
+    return textwrap.wrap(text, WIDTH, initial_indent=margin, subsequent_indent=margin)
+
+
+def _why_undecided(found: claims.Finding) -> Iterator[str]:
+    for where, one in (("", found), ("At the source's scale: ", found.scaled)):
+        shown = one and (one.timing or one)
+        undecided = shown and shown.verdict in ("inconclusive", "not measured")
+        if shown and undecided and not (found.claim.observation and shown.applies):
+            yield where + shown.reason
+
+
+def answer(result: Result) -> Iterator[str]:
+    """A study's question, and our answer if this card bears it out. Otherwise, its claims."""
+    if result.name in outline.read().parts.supporting:
+        return
+    lesson = lessons.lesson_of(result.name, result.study)
+    question = lesson.headline.question if lesson.headline else result.study.question
+    yield from _wrapped(f"{question} ({result.name})", 0)
+    state = lesson.answer and standing.standing(lesson.answer, result)
+    if lesson.answer and state in (standing.SUPPORTS, standing.INFERRED):
+        yield from _wrapped(lesson.answer.says, 2)
+        return
+    if state in (standing.DIFFERS, standing.ABSENT):
+        yield "  This GPU does not give the answer that ours did."
+    findings = [found for found in claims.decide(result) if not found.claim.observation]
+    deciding = [f for f in findings if lesson.answer and f.claim.id in lesson.answer.claims]
+    for found in deciding or findings:
+        at_scale = lesson.answer and found.claim.id in lesson.answer.holds_at_scale
+        one = found.scaled if at_scale and found.scaled else found
+        word = IN_WORDS.get((one.timing or one).verdict, "Not measured")
+        word += " at the source's scale" * (one is not found) + " by its times" * bool(one.timing)
+        yield from _wrapped(f"{word}: {found.claim.says}", 2)
+    if not findings:
+        yield "  The report has its times."
+
+
+def claim_lines(results: list[Result]) -> Iterator[str]:
     """A study with no claim gives its times, unless it only serves the others."""
+    supporting = outline.read().parts.supporting
     for result in results:
-        if not result.study.claims and (result.name not in SUPPORTING or len(results) < 3):
+        if not result.study.claims and (result.name not in supporting or len(results) < 3):
             yield f"{result.name}, in µs:"
             yield from columns([[f"  {c.name}", time_or_status(c, result)] for c in result.cases])
+    for found in (found for result in results for found in claims.decide(result)):
+        yield _claim_line(found)
+        for sentence in (found.claim.says, *_why_undecided(found)):
+            yield from _wrapped(sentence, 6)
+
+
+def totals(results: list[Result]) -> Iterator[str]:
     findings = [found for result in results for found in claims.decide(result)]
-    yield from map(_claim_line, findings)
     judged = [_verdict(found)[0] for found in findings if not found.claim.observation]
     if judged:
         yield _tally(judged)

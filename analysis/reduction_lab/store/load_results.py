@@ -1,6 +1,7 @@
 """From stored runs to results."""
 
 import contextlib
+import dataclasses
 import json
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -13,11 +14,12 @@ from reduction_lab.core.errors import LabError, progress
 from reduction_lab.store import run_folders
 from reduction_lab.store.manifest import BENCH, Manifest, read_manifest
 from reduction_lab.store.study_result import Result, present
-from reduction_lab.study import quick, study_files
+from reduction_lab.study import outline, quick, study_files
 from reduction_lab.study.cases import PLAIN, TWIN, Case
 from reduction_lab.study.quantities import AVERAGED_PROTOCOLS
 from reduction_lab.study.schema import Study
 
+LATER = "-later"
 TEXT = (
     "case", "variant", "status", "detail", "entry", "note", "result", "racecheck_excuse",
     "first_finding", "racecheck_warning",
@@ -30,6 +32,10 @@ def load_run(run: Path, current: Mapping[str, Study] | None = None) -> list[Resu
         _load(run, manifest, name, *_today(run, manifest, name, current or {}))
         for name in sorted(manifest.studies)
     ]
+
+
+def load_study(run: Path, name: str, study: Study) -> Result:
+    return _load(run, read_manifest(run), name, name, study)
 
 
 def load_newest(
@@ -48,6 +54,25 @@ def load_newest(
                 if (run.parent.name, name) not in newest and (only is None or name in only):
                     newest[run.parent.name, name] = _load(run, manifest, stored, name, study)
     return [newest[key] for key in sorted(newest)]
+
+
+def load_published(
+    folders: list[Path], current: Mapping[str, Study], only: Container[str] | None = None
+) -> list[Result]:
+    """The runs that the outline quotes, and the newest of each study on each GPU.
+
+    A later run on a quoted GPU stands as a card of its own, so it changes nothing in the text.
+    """
+    pinned = [run for run in folders if run_folders.label(run) in outline.read().runs]
+    quoted = {(result.gpu, result.name): result for result in load_newest(pinned, current, only)}
+    results = [*quoted.values()]
+    for result in load_newest([run for run in folders if run not in pinned], current, only):
+        if not (ours := quoted.get((result.gpu, result.name))):
+            results.append(result)
+        elif result.record.date > ours.record.date:
+            device = result.device.model_copy(update={"name": f"{result.device.name} (later run)"})
+            results.append(dataclasses.replace(result, gpu=result.gpu + LATER, device=device))
+    return sorted(results, key=lambda result: (result.gpu, result.name))
 
 
 @contextlib.contextmanager
@@ -116,6 +141,7 @@ def _load(run: Path, manifest: Manifest, stored: str, name: str, study: Study) -
         times=dict(zip((cases[c] for c in medians.index), medians.to_numpy(float), strict=True)),
         tick_us=statistics.tick(single_calls["time_us"]),
         as_measured=_stored_study(run, manifest, stored),
+        home=run.parent,
     )
 
 

@@ -15,6 +15,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import digest
+from reduction_lab.core.privacy import flags_without_paths, without_paths
 from reduction_lab.machine.telemetry import Conditions
 
 FORMAT_VERSION = 2
@@ -39,6 +40,8 @@ class StudyRecord(Provenance):
     """Added when a study's timings are stored. A study kept from an earlier run keeps its own."""
 
     sources: dict[str, str]
+    outside: str = ""
+    """A digest of all the other files that the compilers read."""
     module_options: dict[str, list[str]]
     conditions: list[Conditions]
     files: dict[str, str]
@@ -54,9 +57,15 @@ class Setup(BaseModel):
     """A digest of the card's UUID, or on a cluster the model asked for."""
     driver: str
     toolkit: str
-    host_compiler: str = ""
+    host_compiler: Annotated[str, AfterValidator(without_paths)] = ""
     cub: dict[str, str]
-    flags: str
+    flags: Annotated[str, AfterValidator(flags_without_paths)]
+    environment: dict[str, str] = {}
+    """The variables that the compilers or CUDA read, without their paths."""
+    environment_hash: str = ""
+    """Of the same with their paths."""
+    limits: dict[str, int] = {}
+    """Those on the card's power and clocks."""
     seed: int
     processes: int
     scope: str = ""
@@ -78,6 +87,11 @@ class Manifest(Provenance):
     @classmethod
     def _anonymous(cls, gpu: Device) -> Device:
         return gpu.model_copy(update={"uuid": _without_uuid(gpu.uuid)})
+
+    @property
+    def listed(self) -> list[tuple[str, str]]:
+        """Each study, with each of its files."""
+        return [(study, file) for study, record in self.studies.items() for file in record.files]
 
     def as_json(self) -> str:
         self.checksum = _checksum(self.model_dump(mode="json"))

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,8 @@ class Result:
     """The step of the events' clock."""
     as_measured: Study | None = None
     """The study file of the day, where today's has taken its place."""
+    home: Path | None = None
+    """The folder that holds its run."""
 
     @property
     def cases(self) -> list[Case]:

@@ -1,6 +1,7 @@
 """The kernels' files, and telling whether code has changed."""
 
 import functools
+import io
 import itertools
 import re
 from collections.abc import Container
@@ -65,11 +66,11 @@ def locate(relative: str) -> Path | None:
     return by_name().get(Path(relative).stem) if is_kernel and not found else found
 
 
-def code_hash(path: Path) -> str:
+def code_hash(path: Path, content: bytes | None = None) -> str:
     """Blind to C++'s comments and layout, which cannot change a measurement."""
-    if path.suffix == ".py":
-        return digest(text_of(path))
-    return _hash_of_tokens(text_of(path))
+    read = io.BytesIO(path.read_bytes() if content is None else content)
+    text = io.TextIOWrapper(read, encoding="utf-8-sig", errors="replace").read()
+    return digest(text) if path.suffix == ".py" else _hash_of_tokens(text)
 
 
 @functools.cache
@@ -85,14 +86,15 @@ def _hash_without_prefix(text: str) -> str:
 
 
 def changed_since(hashes: dict[str, str]) -> list[str]:
-    """A file outside the project is recorded by its bare name, and cannot be looked at again."""
+    """Older runs have the bare name of a file outside the project, which cannot be found again."""
 
     def is_same(path: Path | None, recorded: str) -> bool:
         if path is None:
             return False
         return recorded == code_hash(path) or recorded == _hash_without_prefix(text_of(path))
 
-    return [name for name, old in hashes.items() if "/" in name and not is_same(locate(name), old)]
+    known = (name for name in hashes if "/" in name or locate(name))
+    return [name for name in known if not is_same(locate(name), hashes[name])]
 
 
 def with_headers(source: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""What a reader is told about a study, beyond its measurements: paper/lessons/STUDY.yaml."""
+"""What a reader is told about a study, beyond its measurements: paper/studies/STUDY/lesson.yaml."""
 
 import functools
 
@@ -11,7 +11,7 @@ from reduction_lab.study import kernel_files
 from reduction_lab.study.cases import listed
 from reduction_lab.study.schema import Strict, Study
 
-FOLDER = locations.PROJECT / "paper/lessons"
+FOLDER = locations.PROJECT / "paper/studies"
 
 
 class Launch(Strict):
@@ -74,22 +74,18 @@ class Lesson(Strict):
     headline: Headline | None = None
 
 
-def place_of(study: str) -> tuple[int, str]:
-    """For sorting. A reader's own studies come first."""
-    order = (FOLDER / "order.txt").read_text().split()
-    return (order.index(study) if study in order else -1), study
-
-
 @functools.cache
 def written() -> dict[str, Lesson]:
     lessons = {}
-    for path in sorted(FOLDER.glob("*.yaml")):
+    for path in sorted(FOLDER.glob("*/lesson.yaml")):
         try:
-            lessons[path.stem] = Lesson.model_validate(yaml.safe_load(path.read_bytes()))
+            lessons[path.parent.name] = Lesson.model_validate(yaml.safe_load(path.read_bytes()))
         except (yaml.YAMLError, pydantic.ValidationError) as error:
             raise LabError(f"{locations.shown(path)}: {error}") from None
         known = kernel_files.in_cuda()
-        for kernel in (kernel for pair in lessons[path.stem].pairs for kernel in pair.kernels):
+        for kernel in (
+            kernel for pair in lessons[path.parent.name].pairs for kernel in pair.kernels
+        ):
             if kernel not in known:
                 problem = f"unknown kernel '{kernel}'. {nearest(kernel, known)}"
                 raise LabError(f"{locations.shown(path)}: {problem}")

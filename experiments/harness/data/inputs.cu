@@ -2,7 +2,6 @@
 #include <cuda_fp16.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "harness/data/exact_scale.hpp"
 #include "harness/data/inputs.hpp"
@@ -131,11 +130,11 @@ __device__ T element(const Recipe& contents, std::size_t index) {
 }
 
 // Given `altered`, it only compares the input with the pattern, and does not write to it.
-// The input is made again for almost every sample. To keep that fast, the pattern is a template
+// A timed input is made again for many samples. To keep that fast, its pattern is a template
 // parameter, so the loop does not branch on it.
-template <typename T, Pattern Which>
+template <typename T, Pattern... Known>
 __global__ void fill_input(T* input, Recipe contents, unsigned long long* altered) {
-  contents.pattern = Which;
+  ((contents.pattern = Known), ...);
   const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < contents.n; i += threads) {
     const T value = element<T>(contents, i);
@@ -148,10 +147,10 @@ __global__ void fill_input(T* input, Recipe contents, unsigned long long* altere
   }
 }
 
-template <typename T, std::size_t... Patterns>
-auto fill_kernel(const T* /*input*/, Pattern pattern, std::index_sequence<Patterns...> /*all*/) {
-  const std::array kernels = {fill_input<T, static_cast<Pattern>(Patterns)>...};
-  return kernels.at(static_cast<std::size_t>(pattern));
+template <typename T>
+auto fill_kernel(const T* /*input*/, Pattern pattern) {
+  if (pattern == Pattern::exact) return fill_input<T, Pattern::exact>;
+  return pattern == Pattern::random ? fill_input<T, Pattern::random> : fill_input<T>;
 }
 
 // Each change gives another answer, so that no earlier answer is right for it.
@@ -221,8 +220,7 @@ void fill_or_compare(void* input, const Contents& contents, cudaStream_t stream,
   const auto blocks =
       static_cast<unsigned>(std::min<std::size_t>(divide_up(contents.n, 256), 8192));
   on_elements(input, contents, [&](auto* elements, const Recipe& recipe) {
-    const auto kernel =
-        fill_kernel(elements, recipe.pattern, std::make_index_sequence<kPatternNames.size()>());
+    const auto kernel = fill_kernel(elements, recipe.pattern);
     kernel<<<blocks, 256, 0, stream>>>(elements, recipe, altered);
   });
 }

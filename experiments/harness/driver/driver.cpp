@@ -5,6 +5,7 @@
 
 #include "harness/driver/modes.hpp"
 #include "harness/driver/python_kernel.hpp"
+#include "harness/driver/turns.hpp"
 
 namespace {
 
@@ -25,6 +26,7 @@ void run(const std::vector<std::string>& arguments, lab::Watchdog& watchdog) {
   std::ofstream file(arguments[2]);
   lab::write_outcomes(file, job.cases, outcomes);
   if (!file.flush()) throw std::runtime_error("cannot write " + arguments[2]);
+  lab::wait_for_turn(watchdog);
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ void call_once(Fixture& fixture, Outcome& outcome, bool profiled) {
   outcome.finding = fixture.verdict();
 }
 
-Outcome inspect(const Case& planned, Inspection inspection, std::uint64_t seed) {
+Outcome inspect(const Case& planned, Inspection inspection, const Job& job) {
+  const std::uint64_t seed = job.seed;
   Outcome outcome;
   const std::optional<Plan> plan = plan_or_skip(planned, outcome);
   if (!plan || inspection == Inspection::prepare) return outcome;
@@ -56,7 +57,7 @@ Outcome inspect(const Case& planned, Inspection inspection, std::uint64_t seed) 
     call_once(fixture, outcome, inspection == Inspection::profile);
     return outcome;
   }
-  check_before_timing(fixture, outcome);
+  check_before_timing({{&fixture, &outcome}}, job.watchdog);
   if (outcome.finding.ok() && planned.protocol == Protocol::accuracy) {
     measure_accuracy(fixture, outcome);
   }
@@ -69,7 +70,7 @@ std::vector<Outcome> inspect_cases(const Job& job, Inspection inspection) {
   std::vector<Outcome> outcomes;
   for (const Case& planned : job.cases) {
     job.watchdog.enter(planned.name);
-    outcomes.push_back(inspect(planned, inspection, job.seed));
+    outcomes.push_back(inspect(planned, inspection, job));
   }
   return outcomes;
 }

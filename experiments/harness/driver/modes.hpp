@@ -59,6 +59,13 @@ Finding sweep_sizes(const Case& planned, const Job& job);
 // The kernel's plan, or nothing where the outcome now says why the case is skipped.
 std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome);
 bool fits_or_skip(const Capacity& capacity, Outcome& outcome);
-void check_before_timing(Fixture& fixture, Outcome& outcome);
+
+struct Trial {
+  Fixture* fixture;
+  Outcome* outcome;
+};
+
+// The cases meet each input one after another, so those that share it need it made only once.
+void check_before_timing(const std::vector<Trial>& trials, Watchdog& watchdog);
 
 }  // namespace lab

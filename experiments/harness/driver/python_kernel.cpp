@@ -7,7 +7,7 @@
 namespace lab {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 Host the_host = nullptr;
 

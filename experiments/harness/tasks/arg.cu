@@ -56,7 +56,7 @@ class Arg : public Whole {
   long long index_ = -1;
 };
 
-[[maybe_unused]] const bool kRegistered = register_task<Arg>("arg");
+[[maybe_unused]] const bool kHasArg = register_task<Arg>("arg");
 
 }  // namespace
 }  // namespace lab

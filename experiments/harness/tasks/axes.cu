@@ -6,7 +6,7 @@
 #include <climits>
 #include <sstream>
 
-#include "harness/tasks/task.hpp"
+#include "harness/tasks/answers.hpp"
 #include "harness/tasks/values.cuh"
 #include "harness/verify/checker.hpp"
 #include "harness/verify/lowest.cuh"
@@ -32,6 +32,10 @@ struct Tensor {
 
   __host__ __device__ unsigned parts() const {
     return operation == Operation::var_mean || operation == Operation::min_max ? 2 : 1;
+  }
+  bool needs_two_passes() const {
+    return operation != Operation::sum && operation != Operation::abs_max &&
+           operation != Operation::min_max;
   }
   __host__ __device__ std::size_t lanes() const { return (count - 1) / kElementsOfLane + 1; }
 
@@ -190,12 +194,15 @@ class OverAxes : public Task {
            (pattern != Pattern::huge && pattern != Pattern::tiny);
   }
 
-  void expect(const Call& call, const Contents& /*contents*/) override {
-    if (!statistics_) statistics_ = allocate(tensor_.groups * sizeof(Statistics));
-    start<<<divide_up(tensor_.groups, 256), 256, 0, call.stream>>>(tensor_.groups, statistics());
+  void expect(const Call& call, const Contents& contents) override {
+    const Answers answers = answers_for(problem_, contents, tensor_.groups * sizeof(Statistics));
+    statistics_ = static_cast<Statistics*>(answers.memory);
+    if (answers.are_known) return;
+    start<<<divide_up(tensor_.groups, 256), 256, 0, call.stream>>>(tensor_.groups, statistics_);
     const std::size_t blocks = divide_up(tensor_.groups * tensor_.lanes(), 256);
-    for (const bool is_second : {false, true}) {
-      gather<<<blocks, 256, 0, call.stream>>>(call.input, tensor_, is_second, statistics());
+    gather<<<blocks, 256, 0, call.stream>>>(call.input, tensor_, false, statistics_);
+    if (tensor_.needs_two_passes()) {
+      gather<<<blocks, 256, 0, call.stream>>>(call.input, tensor_, true, statistics_);
     }
     check(cudaGetLastError());
   }
@@ -203,10 +210,10 @@ class OverAxes : public Task {
   [[nodiscard]] Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override {
     const auto wrong = lowest_index(call.stream, [&](unsigned long long* first) {
       find_wrong<<<divide_up(problem_.results, 256), 256, 0, call.stream>>>(
-          call.output, result, tensor_, tolerance.exact, statistics(), first);
+          call.output, result, tensor_, tolerance.exact, statistics_, first);
     });
     if (!wrong) return {};
-    const auto own = read_back<Statistics>(statistics() + *wrong % tensor_.groups);
+    const auto own = read_back<Statistics>(statistics_ + *wrong % tensor_.groups);
     std::uint64_t bits = 0;
     check(cudaMemcpy(&bits, static_cast<const char*>(call.output) + *wrong * size_of(result),
                      size_of(result), cudaMemcpyDeviceToHost));
@@ -216,15 +223,11 @@ class OverAxes : public Task {
   }
 
  private:
-  [[nodiscard]] Statistics* statistics() const {
-    return static_cast<Statistics*>(statistics_.get());
-  }
-
   Tensor tensor_{};
-  Memory statistics_;
+  Statistics* statistics_ = nullptr;
 };
 
-[[maybe_unused]] const bool kRegistered = register_task<OverAxes>("axes");
+[[maybe_unused]] const bool kHasAxes = register_task<OverAxes>("axes");
 
 }  // namespace
 }  // namespace lab

@@ -22,7 +22,7 @@ class Dot : public Whole {
   }
 };
 
-[[maybe_unused]] const bool kRegistered = register_task<Dot>("dot");
+[[maybe_unused]] const bool kHasDot = register_task<Dot>("dot");
 
 }  // namespace
 }  // namespace lab

@@ -16,7 +16,7 @@ class Rows : public Segmented {
   }
 };
 
-[[maybe_unused]] const bool kRegistered = register_task<Rows>("rows");
+[[maybe_unused]] const bool kHasRows = register_task<Rows>("rows");
 
 }  // namespace
 }  // namespace lab

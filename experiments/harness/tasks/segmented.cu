@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/tasks/answers.hpp"
 #include "harness/tasks/segmented.hpp"
 #include "harness/tasks/values.cuh"
 #include "harness/verify/checker.hpp"
@@ -50,7 +51,7 @@ __global__ void start_from(Value identity, Op op, Dtype dtype, std::size_t count
 }
 
 // A thread takes a chunk of the input, so one giant segment costs no more than many small ones.
-__global__ void gather(const void* input, Op op, Dtype dtype, std::size_t n, Bounds bounds,
+__global__ void gather_segments(const void* input, Op op, Dtype dtype, std::size_t n, Bounds bounds,
                        Expected* expected) {
   std::size_t i = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * kChunk;
   if (i >= n) return;
@@ -81,7 +82,7 @@ __global__ void gather(const void* input, Op op, Dtype dtype, std::size_t n, Bou
 }
 
 // Leaves the float that is expected in `sum`, whatever the operation.
-__global__ void find_wrong(const void* output, Op op, Dtype result, std::size_t bytes,
+__global__ void find_wrong_segment(const void* output, Op op, Dtype result, std::size_t bytes,
                            double rounding, Dtype rounded_to, Bounds bounds, Expected* expected,
                            unsigned long long* first) {
   const std::size_t which = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -106,31 +107,22 @@ __global__ void find_wrong(const void* output, Op op, Dtype result, std::size_t 
   if (!right) atomicMin(first, which);
 }
 
-// One case is judged at a time, so all share this.
-Expected* room_for(std::size_t count) {
-  static Memory memory;
-  static std::size_t held = 0;
-  if (count > held) {
-    memory.reset();
-    memory = allocate(count * sizeof(Expected));
-    held = count;
-  }
-  return static_cast<Expected*>(memory.get());
-}
-
 }  // namespace
 
-void Segmented::expect(const Call& call, const Contents& /*contents*/) {
+void Segmented::expect(const Call& call, const Contents& contents) {
   const auto [op, dtype, n] = std::tuple(problem_.op, problem_.dtype, problem_.n);
   const Bounds bounds{call.offsets, problem_.length, problem_.results};
   if (bounds.count == 0) return;
+  const Answers answers = answers_for(problem_, contents, bounds.count * sizeof(Expected));
+  expected_ = answers.memory;
+  if (answers.are_known) return;
   const Reference nothing = compute_reference(nullptr, op, dtype, 0, call.stream);
   const Value identity{static_cast<long long>(nothing.integer), static_cast<double>(nothing.real)};
-  Expected* expected = room_for(bounds.count);
+  auto* expected = static_cast<Expected*>(expected_);
   start_from<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(identity, op, dtype,
                                                                     bounds.count, expected);
   if (n > 0) {
-    gather<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n, bounds,
+    gather_segments<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n, bounds,
                                                                 expected);
   }
   check(cudaGetLastError());
@@ -139,11 +131,11 @@ void Segmented::expect(const Call& call, const Contents& /*contents*/) {
 Finding Segmented::judge(const Call& call, Dtype result, Tolerance allowance) const {
   const Bounds bounds{call.offsets, problem_.length, problem_.results};
   if (bounds.count == 0) return {};
-  Expected* expected = room_for(bounds.count);
+  auto* expected = static_cast<Expected*>(expected_);
   // The reference adds in double precision, so for f64 its own rounding counts as much again.
   const double rounding = allowance.exact ? 0 : std::ldexp(1, result == Dtype::f64 ? -52 : -24);
   const auto wrong = lowest_index(call.stream, [&](unsigned long long* first) {
-    find_wrong<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(
+    find_wrong_segment<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(
         call.output, problem_.op, result, size_of(result), rounding,
         allowance.rounded_to.value_or(Dtype::f64), bounds, expected, first);
   });

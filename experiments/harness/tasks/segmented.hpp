@@ -12,6 +12,9 @@ class Segmented : public Task {
 
   void expect(const Call& call, const Contents& contents) override;
   [[nodiscard]] Finding judge(const Call& call, Dtype result, Tolerance tolerance) const override;
+
+ private:
+  void* expected_ = nullptr;
 };
 
 }  // namespace lab

@@ -63,7 +63,7 @@ class Segments : public Segmented {
   }
 };
 
-[[maybe_unused]] const bool kRegistered = register_task<Segments>("segments");
+[[maybe_unused]] const bool kHasSegments = register_task<Segments>("segments");
 
 }  // namespace
 }  // namespace lab

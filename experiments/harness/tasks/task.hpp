@@ -14,6 +14,22 @@ struct Tolerance {
   std::optional<Dtype> rounded_to;  // a 16-bit float, to which the finished sum may be rounded
 };
 
+// All of a problem that bears on its right answer: the task, its operation and its sizes.
+using Question = std::pair<std::string, std::vector<long long>>;
+
+inline Question question_of(const Problem& problem) {
+  std::vector<long long> numbers = problem.shape;
+  numbers.push_back(-1);
+  numbers.insert(numbers.end(), problem.axes.begin(), problem.axes.end());
+  for (const std::size_t number :
+       {static_cast<std::size_t>(problem.op), static_cast<std::size_t>(problem.dtype), problem.n,
+        problem.length, problem.results}) {
+    numbers.push_back(static_cast<long long>(number));
+  }
+  return {problem.task + " " + problem.lengths + " " + problem.word_parameter("operation", ""),
+          numbers};
+}
+
 class Task {
  public:
   explicit Task(Problem problem) : problem_(std::move(problem)) {}

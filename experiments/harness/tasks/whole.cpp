@@ -3,7 +3,7 @@
 namespace lab {
 namespace {
 
-[[maybe_unused]] const bool kRegistered = register_task<Whole>("whole");
+[[maybe_unused]] const bool kHasWhole = register_task<Whole>("whole");
 
 }  // namespace
 }  // namespace lab

@@ -43,7 +43,9 @@ Launches launches_among(const std::vector<Activity>& activities) {
 }  // namespace
 
 double Stopwatch::measure(Fixture& fixture) {
-  flush_.end_persistence(fixture.call().stream);
+  const Protocol protocol = fixture.planned().protocol;
+  const bool evicts = protocol == Protocol::cold || protocol == Protocol::traced;
+  if (!evicts) flush_.end_persistence(fixture.call().stream);
   const int change = fixture.plan().verify ? 0 : 1 + static_cast<int>(random_() % kChanges);
   fixture.begin(fixture.timed_contents().with_change(change));
   // An untimed call first, so that a sample does not depend on which case ran before it, and
@@ -51,10 +53,10 @@ double Stopwatch::measure(Fixture& fixture) {
   fixture.run_on_other_values();
   // Making the input leaves dirty lines in L2, and one call does not write them all back. Where
   // nothing evicts them, a second untimed call keeps that cost out of the time.
-  if (fixture.planned().protocol == Protocol::warm || fixture.planned().batched()) {
+  if (protocol == Protocol::warm || fixture.planned().batched()) {
     fixture.run_on_other_values();
   }
-  switch (fixture.planned().protocol) {
+  switch (protocol) {
     case Protocol::back_to_back:
       return back_to_back(fixture);
     case Protocol::graph:

@@ -146,7 +146,7 @@ Finding Fixture::input_intact() {
   const auto altered = first_altered(call_.input, contents_, buffers_.stream());
   if (!altered) return {};
   buffers_.forget_input();
-  return {"wrong", "it altered element " + std::to_string(*altered) +
+  return {"wrong", kAltered + std::to_string(*altered) +
                        " of an input that it does not declare it destroys"};
 }
 

@@ -7,6 +7,8 @@
 
 namespace lab {
 
+inline constexpr const char* kAltered = "it altered element ";
+
 class Fixture {
  public:
   Fixture(Case planned, Plan plan, Buffers& buffers, std::uint64_t seed);

@@ -87,23 +87,28 @@ std::vector<Contents> inputs_for(const Fixture& fixture) {
 
 }  // namespace
 
-Finding check_thoroughly(Fixture& fixture) {
+std::size_t check_steps(const Fixture& fixture) { return inputs_for(fixture).size(); }
+
+Finding check_step(Fixture& fixture, std::size_t step) {
   const bool by_events = fixture.planned().by_events();
   if (const std::string& escape = fixture.launches().escape; by_events && !escape.empty()) {
     return {"wrong", escape + kOffTheStream};
   }
-  std::optional<Contents> before;
   const std::vector<Contents> inputs = inputs_for(fixture);
-  for (const Contents& contents : inputs) {
-    const bool changed = contents.change != 0;
-    Finding finding =
-        attempt(fixture, contents, changed && by_events ? Start::late : Start::settled);
-    if (!changed && (!finding.ok() || !before || &contents == &inputs.back())) {
-      if (Finding intact = fixture.input_intact(); !intact.ok()) return intact;
-    }
-    if (finding.status == "wrong") return explained(fixture, finding, contents, before);
-    if (!finding.ok()) return finding;
-    before = contents;
+  const Contents& contents = inputs.at(step);
+  const bool changed = contents.change != 0;
+  Finding finding = attempt(fixture, contents, changed && by_events ? Start::late : Start::settled);
+  if (!changed && (!finding.ok() || step == 0 || step + 1 == inputs.size())) {
+    if (Finding intact = fixture.input_intact(); !intact.ok()) return intact;
+  }
+  if (finding.status != "wrong") return finding;
+  const auto before = step > 0 ? std::optional(inputs[step - 1]) : std::nullopt;
+  return explained(fixture, finding, contents, before);
+}
+
+Finding check_thoroughly(Fixture& fixture) {
+  for (std::size_t step = 0, steps = check_steps(fixture); step < steps; ++step) {
+    if (Finding finding = check_step(fixture, step); !finding.ok()) return finding;
   }
   return {};
 }

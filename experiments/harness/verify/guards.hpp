@@ -9,6 +9,10 @@ namespace lab {
 // If all is well, the fixture is left with the result of the case's own input.
 Finding check_thoroughly(Fixture& fixture);
 
+// The same, one input at a time.
+std::size_t check_steps(const Fixture& fixture);
+Finding check_step(Fixture& fixture, std::size_t step);
+
 // Only that every element counts once. This is quick enough for hundreds of sizes.
 Finding check_coverage(Fixture& fixture);
 

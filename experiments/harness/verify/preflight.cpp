@@ -5,6 +5,7 @@
 #include "harness/driver/python_kernel.hpp"
 #include "harness/driver/registry.hpp"
 #include "harness/driver/user_kernel.hpp"
+#include "harness/tasks/answers.hpp"
 #include "harness/timing/sm_partition.hpp"
 #include "harness/verify/checker.hpp"
 #include "harness/verify/guards.hpp"
@@ -18,6 +19,23 @@ Plan plan_for(const Case& planned, const Problem& problem) {
   if (!binding.result) return make_plan(planned.module, problem);
   const bool python = std::filesystem::path(planned.module).extension() == ".py";
   return (python ? plan_in_python : plan_entry)(planned.module, problem, binding);
+}
+
+Finding check_or_skip(Fixture& fixture, std::size_t step, bool is_alone) {
+  try {
+    Finding finding = check_step(fixture, step);
+    if (is_alone || finding.detail.rfind(kAltered, 0) != 0) return finding;
+    // Another kernel may have altered the input that they share.
+    return check_thoroughly(fixture);
+  } catch (const std::runtime_error& error) {
+    // A library that asks CUDA for the card's size may launch more than a partition has room for.
+    const std::string said = error.what();
+    const bool too_large = said.rfind("cudaErrorInvalidClusterSize", 0) == 0 ||
+                           said.rfind("cudaErrorCooperativeLaunchTooLarge", 0) == 0;
+    if (!too_large || !fixture.planned().sms) throw;
+    static_cast<void>(cudaGetLastError());
+    return {"skipped", "its launch does not fit the SM partition: " + said};
+  }
 }
 
 }  // namespace
@@ -47,8 +65,10 @@ std::optional<Plan> plan_or_skip(const Case& planned, Outcome& outcome) {
 }
 
 bool fits_or_skip(const Capacity& capacity, Outcome& outcome) {
-  // The right answer for each result takes three times its room.
-  const std::size_t bytes = capacity.input + capacity.workspace + 4 * capacity.output;
+  // The right answer for each result takes three times its room. Those for the changes are kept.
+  const std::size_t answers =
+      3 * capacity.output + kChanges * std::min(3 * capacity.output, kKeptAnswerBytes);
+  const std::size_t bytes = capacity.input + capacity.workspace + capacity.output + answers;
   // Room for both sets of buffers' slack, lazily loaded code and a kernel's own allocations.
   constexpr std::size_t kReserve = 2 * Buffers::kSlackBytes + (std::size_t{128} << 20);
   std::size_t free = 0;
@@ -61,22 +81,22 @@ bool fits_or_skip(const Capacity& capacity, Outcome& outcome) {
   return false;
 }
 
-void check_before_timing(Fixture& fixture, Outcome& outcome) {
-  outcome.launches = fixture.launches();
-  try {
-    outcome.finding = check_thoroughly(fixture);
-  } catch (const std::runtime_error& error) {
-    // A library that asks CUDA for the card's size may launch more than a partition has room for.
-    const std::string said = error.what();
-    const bool too_large = said.rfind("cudaErrorInvalidClusterSize", 0) == 0 ||
-                           said.rfind("cudaErrorCooperativeLaunchTooLarge", 0) == 0;
-    if (!too_large || !fixture.planned().sms) throw;
-    static_cast<void>(cudaGetLastError());
-    outcome.finding = {"skipped", "its launch does not fit the SM partition: " + said};
-    return;
+void check_before_timing(const std::vector<Trial>& trials, Watchdog& watchdog) {
+  std::size_t steps = 0;
+  for (const auto& [fixture, outcome] : trials) {
+    outcome->launches = fixture->launches();
+    steps = std::max(steps, check_steps(*fixture));
   }
-  if (!fixture.plan().verify) {
-    outcome.result = in_full(decode(fixture.result_type(), fixture.result_bits()));
+  for (std::size_t step = 0; step < steps; ++step) {
+    for (const auto& [fixture, outcome] : trials) {
+      if (!outcome->finding.ok() || step >= check_steps(*fixture)) continue;
+      watchdog.enter(fixture->planned().name);
+      outcome->finding = check_or_skip(*fixture, step, trials.size() == 1);
+    }
+  }
+  for (const auto& [fixture, outcome] : trials) {
+    if (fixture->plan().verify || outcome->finding.status == "skipped") continue;
+    outcome->result = in_full(decode(fixture->result_type(), fixture->result_bits()));
   }
 }
 

@@ -124,7 +124,7 @@ Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n
       reference = of_nothing<T>(op);
       return;
     }
-    std::vector<Partial> partials(std::min(divide_up(n, 64), kMaxThreads));
+    std::vector<Partial> partials(std::min(divide_up(n, 256), kMaxThreads));
     reference_partials<<<divide_up(partials.size(), 128), 128, 0, stream>>>(
         static_cast<const T*>(input), static_cast<const T*>(factors), op, n, partials.size(),
         static_cast<Partial*>(memory.get()));

@@ -13,9 +13,10 @@ from pathlib import Path
 import pandas as pd
 
 from reduction_lab.core.files import digest, write_atomically
+from reduction_lab.core.privacy import without_paths
 from reduction_lab.machine.toolchain import Toolchain
 from reduction_lab.measure.driver import Driver
-from reduction_lab.measure.evidence.stage import Unavailable, require_tool, without_paths
+from reduction_lab.measure.evidence.stage import Unavailable, require_tool
 from reduction_lab.measure.planning import Entry, StudyPlan
 from reduction_lab.study.cases import Case
 from reduction_lab.study.quantities import CODE
@@ -46,7 +47,7 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     """Facts for the kernel of each case's first launch."""
     toolchain = driver.build.toolchain
     entries = {case: row["entry"] for case, row in ran.items() if not plan.module(case).python}
-    modules = {case: driver.build.module(plan.module(case).name) for case in ran}
+    modules = {case: driver.programs.module(plan.module(case)) for case in ran}
     wanted = {modules[case] for case, entry in entries.items() if entry}
     if entries and not wanted and toolchain.version.startswith(("12.0.", "12.1.", "12.2.")):
         raise Unavailable("naming a launched kernel needs CUDA 12.3 or later.")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from reduction_lab.core.privacy import without_paths
 from reduction_lab.measure.driver import Driver
-from reduction_lab.measure.evidence.stage import Unavailable, require_tool, without_paths
+from reduction_lab.measure.evidence.stage import Unavailable, require_tool
 from reduction_lab.measure.planning import Entry, StudyPlan
 from reduction_lab.study.cases import Case
 from reduction_lab.study.quantities import COUNTERS

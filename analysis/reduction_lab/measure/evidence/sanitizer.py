@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError
+from reduction_lab.core.privacy import without_paths
 from reduction_lab.measure.driver import Driver
-from reduction_lab.measure.evidence.stage import Unavailable, require_tool, without_paths
+from reduction_lab.measure.evidence.stage import Unavailable, require_tool
 from reduction_lab.measure.planning import Entry, StudyPlan
 from reduction_lab.study import tensors
 from reduction_lab.study.cases import Case
@@ -61,9 +61,9 @@ def shrink(case: Case) -> Case:
     )
 
 
-def studies_at_once(device: Device, exclusive: bool) -> int:
+def studies_at_once(driver: Driver) -> int:
     """The tools spend most of their time on the host, but each process takes device memory."""
-    return 1 if exclusive or device.memory_bytes < 2**35 else 5
+    return 5 if driver.is_roomy else 1
 
 
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
@@ -112,7 +112,7 @@ def races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:
     flags = {"flags": f"{case.axes['flags']} -G"}
     unoptimised = dataclasses.replace(case, parameters=tuple((case.options | flags).items()))
     try:
-        driver.build.compile(plan.module(unoptimised))
+        driver.programs.compile(plan.module(unoptimised))
     except LabError:
         return error, warning
     if _first_races(driver, plan, unoptimised)[0]:

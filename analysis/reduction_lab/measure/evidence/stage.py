@@ -1,6 +1,5 @@
 """What the evidence stages share."""
 
-import re
 from pathlib import Path
 
 from reduction_lab.machine.toolchain import Toolchain, find_tool
@@ -14,8 +13,3 @@ def require_tool(name: str, toolchain: Toolchain | None, package: str) -> Path:
     if path := find_tool(name, toolchain):
         return path
     raise Unavailable(f"{name} was not found. Install {package}, put it on PATH and measure again.")
-
-
-def without_paths(text: str) -> str:
-    """Tools quote full paths, which a stored run must not hold."""
-    return re.sub(r"(?<![\w:/])/(?:[^/\n:]+/)+", "", text)

@@ -5,15 +5,14 @@ from typing import Any
 
 from reduction_lab.core import locations
 from reduction_lab.core.wording import number
-from reduction_lab.judge import claims, lane_checks
+from reduction_lab.judge import lane_checks
+from reduction_lab.judge.standing import standing
 from reduction_lab.measure.lane_traces import Trace
 from reduction_lab.render.pages import diffs
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import kernel_files, lessons, listings
 
 Data = dict[str, Any]
-SUPPORTS, DIFFERS, UNDECIDED, UNMEASURED = "supports", "differs", "undecided", "unmeasured"
-INFERRED, ABSENT = "inferred", "absent"
 COUNTED = {
     "shared_bytes_stored": "bytes stored to shared memory",
     "shared_wavefronts": "wavefronts at shared memory",
@@ -24,32 +23,6 @@ COUNTED = {
 
 def lane_file(kernel: str) -> str:
     return f"lanes-{kernel}.svg"
-
-
-def standing(cause: lessons.Cause, result: Result) -> str:
-    explained, evidence = _agreement(cause.explains, result), _agreement(cause, result)
-    if explained == DIFFERS:
-        return ABSENT
-    if evidence != SUPPORTS:
-        return evidence
-    return INFERRED if explained == SUPPORTS and not cause.claims else explained
-
-
-def _agreement(wanted: lessons.Verdicts, result: Result) -> str:
-    found = {finding.claim.id: finding for finding in claims.decide(result)}
-    judged: list[tuple[claims.Judgement | None, str]] = [
-        *((found.get(claim), "holds") for claim in wanted.holds),
-        *((found.get(claim), "contradicted") for claim in wanted.contradicted),
-        *((found[c].scaled if c in found else None, "holds") for c in wanted.holds_at_scale),
-    ]
-    others = {
-        one.verdict if one else "" for one, needed in judged if not one or one.verdict != needed
-    }
-    if others & {"holds", "contradicted"}:
-        return DIFFERS
-    if "inconclusive" in others:
-        return UNDECIDED
-    return UNMEASURED if others else SUPPORTS
 
 
 def _cause(cause: lessons.Cause, results: list[Result]) -> Data:

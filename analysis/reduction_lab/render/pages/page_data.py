@@ -15,11 +15,12 @@ from reduction_lab.core.wording import (
     with_interval,
 )
 from reduction_lab.judge import beside_literature, claims, effects, summary, warnings
+from reduction_lab.judge.standing import standing
 from reduction_lab.measure.lane_traces import Trace
 from reduction_lab.render import featured
 from reduction_lab.render.pages import lesson_data, model_data
 from reduction_lab.store.study_result import Missing, Result
-from reduction_lab.study import lessons, literature
+from reduction_lab.study import lessons, literature, outline
 from reduction_lab.study.quantities import SANITIZERS
 from reduction_lab.study.schema import Study
 
@@ -32,7 +33,7 @@ ONLY_SMS = (
 
 
 def by_study(results: list[Result]) -> dict[str, list[Result]]:
-    names = sorted({result.name for result in results}, key=lessons.place_of)
+    names = sorted({result.name for result in results}, key=outline.place_of)
     return {name: [result for result in results if result.name == name] for name in names}
 
 
@@ -197,7 +198,13 @@ def for_the_paper(results: list[Result], traces: Mapping[str, Trace]) -> Data:
     """The featured cards in full. Of the others, their verdicts."""
     cards = featured.cards(results)
     others = {gpu: _verdicts(own) for gpu, own in _by_card(results).items() if gpu not in cards}
-    return gather(featured.presented(results), traces) | {"featured": cards, "others": others}
+    texts = sorted(lessons.FOLDER.glob("*/*.typ"))
+    return gather(featured.presented(results), traces) | {
+        "featured": cards,
+        "others": others,
+        "outline": outline.read().model_dump(),
+        "texts": [str(path.relative_to(lessons.FOLDER).with_suffix("")) for path in texts],
+    }
 
 
 def _verdicts(results: list[Result]) -> Data:
@@ -211,5 +218,5 @@ def _verdicts(results: list[Result]) -> Data:
             for result in results
             for found in claims.decide(result)
         },
-        "causes": {r.name: lesson_data.standing(row.cause, r) for r, row in headlines if row},
+        "causes": {r.name: standing(row.cause, r) for r, row in headlines if row},
     }

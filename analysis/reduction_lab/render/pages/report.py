@@ -2,7 +2,7 @@
 
 import collections
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ def subject_of(runs: list[Path], study: str = "") -> Subject:
     measured = known | {result.name: result.study for result in own}
     others = [run for run in run_folders.published_runs() if run.name not in {r.run for r in own}]
     only = [study] if study else [result.name for result in own] or None
-    published = load_results.load_newest(others, measured, only)
+    published = load_results.load_published(others, measured, only)
     if not own and not published and not study:
         raise LabError("There is no published run. Name a run of your own, or `publish` one.")
     if study and all(result.name != study for result in own or published):
@@ -68,12 +68,17 @@ def subject_of(runs: list[Path], study: str = "") -> Subject:
     of_several_runs = len(own) > len(had)
     own = [result for result in own if study in ("", result.name)]
     if not runs:
-        return Subject(own, published, known, locations.results_folder() / "reports/published")
+        return of_published(published)
     manifest = read_manifest(runs[-1])
     folder = run_folders.report_folder(runs[-1], manifest.gpu.slug)
     if of_several_runs:  # a run's own report, which `measure` prints again, stays that run's
         folder = folder.with_name(manifest.gpu.slug)
     return Subject(own, published, known, folder, manifest)
+
+
+def of_published(results: list[Result]) -> Subject:
+    folder = locations.results_folder() / "reports/published"
+    return Subject([], results, validation.load_valid(), folder)
 
 
 def write_slides(subject: Subject, format: str) -> list[Path]:
@@ -91,7 +96,9 @@ def write_slides(subject: Subject, format: str) -> list[Path]:
 
 
 def write_page(subject: Subject, name: str = "report") -> Path:
-    write_atomically(path := subject.folder / f"{name}.html", page_of(subject, path))
+    write_atomically(
+        path := subject.folder / f"{name}.html", page_of(subject, path, lane_traces.kept())
+    )
     return path
 
 
@@ -113,10 +120,10 @@ def _links(subject: Subject, page: Path) -> dict[str, dict[str, Any]]:
     return {"data": data, "studies": {name: links.from_page(page, files[name]) for name in files}}
 
 
-def page_of(subject: Subject, path: Path) -> str:
+def page_of(subject: Subject, path: Path, traces: Mapping[str, lane_traces.Trace]) -> str:
     """`path` is where it will lie, since its links are relative."""
     results = [*map(_as_this_run, subject.own), *subject.published]
-    traces, manifest = lane_traces.kept(), subject.manifest
+    manifest = subject.manifest
     parts = list(drawings.by_card(results, subject.known, slide=False))
     svgs = WEB.save_all(
         {part.stem: part.drawing for part in parts}
@@ -150,12 +157,14 @@ def page_of(subject: Subject, path: Path) -> str:
     )
 
 
-def verdicts(subject: Subject) -> str:
-    """What to print of one card's results."""
+def verdicts(subject: Subject, named: Container[str] | None = None) -> str:
+    """What to print of one card's results. With `named`, only those studies' claims get lines."""
     own = subject.own
     runs = ", ".join(sorted({f"{result.gpu}/{result.run}" for result in own}))
-    lines = [f"{own[0].device.name}, run {runs}", *terminal.verdicts(own), _quick_note(subject)]
-    if any(claim.source_card for result in own for claim in result.study.claims):
+    listed = [result for result in own if named is None or result.name in named]
+    lines = [f"{own[0].device.name}, run {runs}", *terminal.claim_lines(listed)]
+    lines += [*terminal.totals(own), _quick_note(subject)]
+    if any(claim.source_card for result in listed for claim in result.study.claims):
         lines.append(page_data.ONLY_SMS)
     if count := sum(len(warnings.warnings(r)) + any(warnings.edited(r)) for r in own):
         lines.append(f"Warnings in the report: {count}")

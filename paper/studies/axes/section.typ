@@ -1,0 +1,22 @@
+#import "/displays.typ": *
+
+#let found = number.with("axes")
+#let own = n.with("axes")
+#let far = outcomes("axes-near-the-floor").pairs().filter(((_, on)) => on.verdict == "contradicted")
+
+= Any axes of a tensor
+
+Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16. We tuned our library on these same shapes.
+We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling.
+
+#holds("axes-beat-pytorch")[For each shape we take the faster of those two. Our library is on average #e("axes-beat-pytorch") times as fast as that. Our target was 1.25.]
+Against eager PyTorch alone, it is #own("over-eager") times as fast.
+#above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]
+#within(found("sums-over-compiled"), 1, 1.1)[For sums we are only #own("sums-over-compiled") times as fast.]
+#finding("inconclusive", "axes-never-far-behind")[On our worst shape, we have #e("axes-never-far-behind") times the speed of the faster PyTorch. Our target was 0.97, and the measurement is too close to it for a verdict.]
+
+On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
+#for (gpu, on) in far [On the #short-name(gpu) the ratio is #on.text, which misses that target. ]
+#if "axes" in gpus.at(first).edited [We have edited these kernels since, and have not yet repeated the study.]
+
+#plot("axes", "over_compiled", within(effect("axes-never-far-behind"), 0.95, 1)[The library is much faster on some shapes, and a little faster on most of the others. At worst it is slightly slower.])

@@ -1,0 +1,7 @@
+#import "/markdown.typ": *
+
+A paper found them #theirs("tensor-cores-beat-segmented") times as fast as CUB's `DeviceSegmentedReduce` on a V100.
+On as many SMs as a V100 has, we measure #s("tensor-cores-beat-segmented") (#grade("tensor-cores-beat-segmented")).
+Our ratio depends on the GPU's memory bandwidth, so how near it comes to theirs is partly chance.
+#explanation("tensor_cores")
+The ratio of the two kernels' times is #s("tensor-cores-are-the-cause").
