@@ -106,7 +106,8 @@ def wanted(workflow: Any, files: Callable[[bool], Iterable[Path | str]]) -> Call
             workflow.execution_settings.use_threads = True  # the jobs share the session
             # The timers of this limit keep waking the scheduler, which competes with the jobs.
             workflow.scheduling_settings.max_jobs_per_timespan = None
-        return here(files(not plans_jobs))
+        # A rule with no input would count as a job.
+        return here([*files(not plans_jobs)] or [locations.PROJECT / "Snakefile"])
 
     return of_the_target
 

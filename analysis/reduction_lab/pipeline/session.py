@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -149,8 +150,12 @@ class Session:
     @contextlib.contextmanager
     def job(self, log: Path | None = None, study: str = "") -> Iterator[None]:
         """A study's reason for failing is shown last, where other jobs' lines cannot bury it."""
+        start = time.time()
         try:
             yield
+            if log:  # for benchmarks/main_job.py
+                with log.open("a") as kept:
+                    print(f"job: from={start:.2f} to={time.time():.2f}", file=kept)
         except KeyboardInterrupt:
             self.is_stopping = True
             raise JobFailed from None
