@@ -28,10 +28,13 @@ struct Norm {
   __device__ Accumulator lift_vector(const T (&values)[N], std::size_t, std::size_t) const {
     const Real plain = squares_of(values, [](Real value) { return value; });
     constexpr bool kCanLeave = !std::is_same_v<T, __half>;
-    if (!kCanLeave || __builtin_expect(!(plain < kLeast || plain > kMost), true)) return {plain, 0};
+    const Real zero = detail::identity_of(*this).plain;  // see hidden_zero
+    if (!kCanLeave || __builtin_expect(!(plain < kLeast || plain > kMost), true)) {
+      return {plain, zero};
+    }
     const Real scale = plain < kLeast ? kUp : kDown;
     const Real scaled = squares_of(values, [=](Real x) { return detail::multiply(x, scale); });
-    return {0, plain < kLeast ? -scaled : scaled};
+    return {zero, plain < kLeast ? -scaled : scaled};
   }
 
   __device__ Accumulator combine(Accumulator left, Accumulator right) const {
