@@ -29,7 +29,7 @@ def run(workspace: Path) -> dict[str, float]:
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         for line in process.stdout or []:
             print(line, end="", file=sys.stderr)
-            if study := re.search(r"\((\w+)\)$", line):
+            if study := re.match(r"(\w+): ", line):
                 answered[study[1]] = time.time()
     if process.returncode:
         print(f"The command ended with status {process.returncode}.")

@@ -20,7 +20,7 @@ def study_of(w):
 
 
 # Each card is two resources. Timing takes the whole of `quiet`, and every other job takes a part of
-# it, so nothing runs beside timing. Jobs that launch kernels also share `tools`.
+# it, so nothing runs beside timing. The others that launch kernels take turns at `tools`.
 WHOLE = 1000
 CARDS = range(len(plan.cards))
 engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("quiet", "tools") for i in CARDS})
@@ -31,10 +31,7 @@ def of_every_card(quiet):
 
 
 def of_its_card(**amounts):
-    """Each amount is a number, or a function of the card."""
-
     def of(card, amount):
-        amount = amount(card) if callable(amount) else amount
         return lambda w: amount if card.series == w.series else 0
 
     return {f"{k}_{i}": of(plan.cards[i], amount) for k, amount in amounts.items() for i in CARDS}

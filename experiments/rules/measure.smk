@@ -1,7 +1,5 @@
 # From a study to its times and its evidence. `update` keeps Snakemake from deleting an output.
 
-from reduction_lab.measure.evidence.sanitizer import studies_at_once
-
 ASKED = WORK + "/asked-{asked}"
 
 
@@ -69,7 +67,7 @@ rule sanitize:
         WORK + "/logs/sanitizer-{asked}.log",
     priority: priority_of_step("sanitizer")
     resources:
-        **of_its_card(quiet=1, tools=lambda card: WHOLE // studies_at_once(card.driver())),
+        **of_its_card(quiet=1, tools=WHOLE),
     run:
         session.do(study_of(wildcards), "sanitizer", Path(log[0]))
 

@@ -21,7 +21,7 @@ std::vector<std::string> module_names() {
   std::vector<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(MODULE_FOLDER)) {
     const std::string name = file.path().stem();
-    if (file.path().extension() == ".so" && name.rfind("probe_", 0) != 0) names.push_back(name);
+    if (file.is_symlink() && name.rfind("probe_", 0) != 0) names.push_back(name);
   }
   return names;
 }

@@ -73,7 +73,7 @@ def backward(function, x):
 
 
 def direction(x):
-    return torch.linspace(0.5, 1, x.numel(), device=DEVICE).bfloat16().view(x.shape).to(x.dtype)
+    return (torch.arange(x.numel(), device=DEVICE) % 61 / 128 + 0.5).view(x.shape).to(x.dtype)
 
 
 def with_duals(function, x):

@@ -100,7 +100,8 @@ def driver(mode, plan, outcomes, device, seed, *options):
             "launched_grid": case["grid"] or n // block + 1, "launched_block": block,
             "entry": "entry", "undefined": int("SYNTHETIC_UNDEFINED" in source), "note": "",
             "result": "7", "rms_error": accuracy and 1e-7, "repeatable": accuracy and 1,
-            "racecheck_excuse": "", "resident_blocks": resident_blocks(block),
+            "samples": case["repetitions"], "racecheck_excuse": "",
+            "resident_blocks": resident_blocks(block),
             "launched_sms": case["sms"] and case["sms"] + case["sms"] % 2,
         })  # fmt: skip
         micros = (3 + 4 * n / speed(case) / 1e3 * 100 / (case["sms"] or 100)) * float(

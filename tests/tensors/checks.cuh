@@ -112,9 +112,10 @@ bool is_close(Output result, Expected expected) {
   if (std::is_integral_v<Output> || !std::isfinite(expected.value)) return false;
   const long double rounding = sizeof(T) == 8 ? 0x1p-53 : 0x1p-24;
   const long double stored = sizeof(Output) == 2 && expected.scale > 0 ? 0x1p-8 : 0;
-  const long double denormal = sizeof(T) == 8        ? 0x1p-1074L
-                               : sizeof(Output) == 2 ? 0x1p-133
-                                                     : 0x1p-149;
+  const long double denormal = sizeof(T) == 8                   ? 0x1p-1074L
+                               : std::is_same_v<Output, __half> ? 0x1p-24
+                               : sizeof(Output) == 2            ? 0x1p-133
+                                                                : 0x1p-149;
   return fabsl(got - expected.value) <= 32 * rounding * expected.scale +
                                             stored * fabsl(expected.value) +
                                             (expected.scale > 0 ? denormal : 0);

@@ -40,7 +40,7 @@ class Module:
 
 
 def repetitions(case: Case) -> int:
-    """Samples in one process. Long ones scatter little, so they get fewer."""
+    """The most samples in one process. The driver takes fewer of a call that proves long."""
     if case.protocol == "accuracy":
         return 1 if case.axes["input"] == "samples" else ACCURACY_SEEDS
     if case.protocol == "sample":  # each is already the mean of 100 calls
@@ -56,6 +56,8 @@ class StudyPlan:
     study: Study
     device: Device
     scope: str = ""
+    beside: tuple["StudyPlan", ...] = ()
+    """Other studies, for whose cases it can also give modules and entries."""
 
     @classmethod
     def within(cls, scope: str, name: str, study: Study, device: Device) -> "StudyPlan":
@@ -79,8 +81,14 @@ class StudyPlan:
 
     @functools.cached_property
     def _knobs(self) -> tuple[set[str], set[str]]:
-        every = list(groups(self.study))
+        every = [group for plan in (self, *self.beside) for group in groups(plan.study)]
         return {p for g in every for p in g.params}, {d for g in every for d in g.defines}
+
+    def joined_with(self, other: "StudyPlan") -> "StudyPlan | None":
+        """None if a name would be both a parameter and a macro, or they name other counters."""
+        joined = dataclasses.replace(self, beside=(*self.beside, other))
+        fits = self.study.counters == other.study.counters and not set.intersection(*joined._knobs)
+        return joined if fits else None
 
     def module(self, case: Case) -> Module:
         defines = [f"-D{k}={v}" for k, v in case.options.items() if k in self._knobs[1]]

@@ -23,7 +23,7 @@ def cases_table(planned: list[Entry], processes: list[Process]) -> pd.DataFrame:
     worst = seen.iloc[rank.argsort(kind="stable")].drop_duplicates("case")
     table = pd.DataFrame(planned, columns=["case", *PLAIN, "variant", "parameters", "twin", "peer"])
     table["parameters"] = table["parameters"].map(json.dumps)
-    table = table.merge(worst, on="case", how="left")
+    table = table.merge(worst.drop(columns="samples", errors="ignore"), on="case", how="left")
     table.loc[table["status"].isna(), ["status", "detail"]] = ["skipped", NO_NEWEST_CCCL]
     return table
 

@@ -31,8 +31,8 @@ def time_processes(
     taken = {index: _Taken() for index in planned}
     for first in range(0, len(jobs), at_once):
         with _started(driver, batch := jobs[first : first + at_once]) as turns:
-            for place, ((index, cases), turn) in enumerate(zip(batch, turns, strict=True), first):
-                taken[index].add(cases, turn(taken[index].conditions))
+            for place, ((index, _), turn) in enumerate(zip(batch, turns, strict=True), first):
+                taken[index].add(turn(taken[index].conditions))
                 if all(later != index for later, _ in jobs[place + 1 :]):
                     keep(index, taken.pop(index).as_process())
 
@@ -45,7 +45,7 @@ def time_in_isolation(driver: Driver, planned: list[Entry], index: int) -> Proce
             with _started(driver, [(index, cases)]) as [turn]:
                 finished = turn(taken.conditions)
             if finished.outcomes is not None or not (lost := _lost(cases, finished)):
-                taken.add(cases, finished)
+                taken.add(finished)
                 break
             taken.outcomes += lost.values()
             cases = [case for case in cases if case["case"] not in lost]
@@ -87,9 +87,9 @@ class _Taken:
     outcomes: list[Entry] = dataclasses.field(default_factory=list)
     output: Process = dataclasses.field(default_factory=dict)
 
-    def add(self, cases: list[Entry], finished: Finished) -> None:
+    def add(self, finished: Finished) -> None:
         self.outcomes += _outcomes(finished)
-        more = _benchmarks(cases, finished)
+        more = _benchmarks(finished)
         every = self.output.get("benchmarks", []) + more.get("benchmarks", [])
         self.output |= more | {"benchmarks": every}
 
@@ -108,16 +108,17 @@ def _lost(cases: list[Entry], finished: Finished) -> dict[str, Entry]:
     }
 
 
-def _benchmarks(cases: list[Entry], finished: Finished) -> Process:
-    right = {outcome["case"] for outcome in _outcomes(finished) if outcome["status"] == "ok"}
+def _benchmarks(finished: Finished) -> Process:
+    counts = {outcome["case"]: outcome["samples"] for outcome in _outcomes(finished)}
+    right = [outcome["case"] for outcome in _outcomes(finished) if outcome["status"] == "ok"]
     try:
         process: Process = json.loads(finished.benchmarks) if right else {}
     except json.JSONDecodeError:
         raise LabError("Google Benchmark's output is cut short. Is the disk full?") from None
     taken = samples(process)
-    for case in cases:  # Google Benchmark exits 0 after skipping
-        if case["case"] in right and len(taken.get(case["case"], [])) != case["repetitions"]:
-            raise LabError(f"{case['case']}: Google Benchmark did not give the planned samples.")
+    for case in right:  # Google Benchmark exits 0 after skipping
+        if not 0 < len(taken.get(case, [])) == counts[case]:
+            raise LabError(f"{case}: Google Benchmark did not give the planned samples.")
     return process
 
 

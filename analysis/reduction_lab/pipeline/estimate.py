@@ -17,9 +17,9 @@ def _cores() -> int:
 
 
 def is_slow(module: Module) -> bool:
-    """CUB, and a kernel for every element type, take longest to compile."""
+    """CUB and our library take longest to compile."""
     text = kernel_files.text_of(kernel_files.by_name()[module.kernel])
-    return "AllTypes" in text or "common/cub_" in text
+    return "<reduction_lab/" in text or "AllTypes" in text or "common/cub_" in text
 
 
 def of_program(module: Module | None) -> float:

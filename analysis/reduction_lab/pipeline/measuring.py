@@ -1,12 +1,15 @@
 """`measure`: storing each study as it finishes, and saying what it shows."""
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reduction_lab.core import tables
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import LabError, progress, show
-from reduction_lab.measure import tabulating
+from reduction_lab.measure import lane_traces, tabulating
 from reduction_lab.measure.evidence import sanitizer
 from reduction_lab.pipeline import planning
 from reduction_lab.pipeline.goal import Goal
@@ -17,6 +20,11 @@ from reduction_lab.render import terminal
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.store.load_results import TEXT
 
+if TYPE_CHECKING:
+    from reduction_lab.render.pages.report import Subject
+
+_DRAFTING = ThreadPoolExecutor(1)
+
 
 class Measuring(Goal):
     def __init__(self, request: Request, devices: list[Device]) -> None:
@@ -24,6 +32,8 @@ class Measuring(Goal):
         self.named = request.studies
         self.runs = {card: Run(card) for card in self.plan.cards}
         self.answered: set[PlannedStudy] = set()
+        self.untimed = {study for study in self.plan.studies() if TIME in study.steps}
+        self.drafts: dict[Path, Future[Subject]] = {}
 
     def begin(self) -> None:
         for run in self.runs.values():
@@ -33,6 +43,12 @@ class Measuring(Goal):
         run = self.runs[study.card].store([study])
         if run and not left & {TIME, *study.plan.deciding_stages()}:
             self._answer(run, study)
+        was_timing = bool(self.untimed)
+        self.untimed -= {study} if TIME not in left else set()
+        if was_timing and not self.untimed and study.stages and len(os.sched_getaffinity(0)) > 3:
+            # The counters leave most cores idle, and most of the report does not depend on them.
+            for folder in filter(None, (own.folder for own in self.runs.values())):
+                self.drafts[folder] = _DRAFTING.submit(_draft, folder)
 
     def _answer(self, run: Path, study: PlannedStudy) -> None:
         if study not in self.answered:
@@ -58,10 +74,23 @@ class Measuring(Goal):
                 self._answer(run, study)
                 faults += _faults(run, study.name)
             progress("Drawing the report")
-            page = report.write_report(subject := report.subject_of([run]))
+            draft = self.drafts.get(run)
+            is_drafted = draft and not draft.exception()
+            subject = (
+                draft.result().read_again(run) if draft and is_drafted else report.subject_of([run])
+            )
+            page = report.write_report(subject)
             show(f"{report.verdicts(subject, self.named)}Report: {page}")
         if faults:
             raise LabError("\n".join(faults))
+
+
+def _draft(run: Path) -> "Subject":
+    """This fills the cache of figures."""
+    from reduction_lab.render.pages import report
+
+    report.page_of(subject := report.subject_of([run]), run, lane_traces.kept())
+    return subject
 
 
 def _faults(run: Path, study: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from reduction_lab.core import locations
+from reduction_lab.core import locations, working_files
 from reduction_lab.core.device import Device
 from reduction_lab.core.files import digest
 from reduction_lab.measure import precompiling
@@ -18,7 +18,6 @@ from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.fingerprints import Fingerprint
 from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.measure.programs import Programs
-from reduction_lab.pipeline import working_files
 from reduction_lab.store import run_folders
 from reduction_lab.store.manifest import Provenance, Setup, StudyRecord
 from reduction_lab.study import outline
@@ -38,6 +37,8 @@ class CardPlan:
     series: str
     started: Provenance
     studies: dict[str, "PlannedStudy"] = dataclasses.field(default_factory=dict)
+    troubled: set[str] = dataclasses.field(default_factory=set)
+    """The stages of evidence that have failed for several studies at once."""
 
     @property
     def home(self) -> Path:
@@ -99,6 +100,11 @@ class PlannedStudy:
         return all(map(working_files.is_whole, tables)) and not any(
             map(working_files.is_damaged, self.pieces)
         )
+
+    @property
+    def is_ready(self) -> bool:
+        """For its evidence to be taken."""
+        return all(program.exists() for program in self.programs) and self.is_timed()
 
     @functools.cached_property
     def steps(self) -> list[str]:

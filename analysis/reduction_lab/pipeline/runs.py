@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from reduction_lab.core import tables
+from reduction_lab.core import tables, working_files
 from reduction_lab.core.errors import LabError, progress
 from reduction_lab.core.files import digest
 from reduction_lab.measure.fingerprints import fingerprint
 from reduction_lab.measure.planning import StudyPlan
-from reduction_lab.pipeline import working_files
 from reduction_lab.pipeline.plan import RECORD, TIME, TIMINGS, CardPlan, PlannedStudy, record_in
 from reduction_lab.store import outside_files, run_folders
 from reduction_lab.store.load_results import TEXT

@@ -1,4 +1,4 @@
-"""What each rule does for one study on one card. None replaces a measurement, even if forced."""
+"""What the rules do for one study on one card. None replaces a measurement, even if forced."""
 
 import dataclasses
 import gzip
@@ -7,23 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from reduction_lab.core import tables
-from reduction_lab.core.errors import LabError, progress
+from reduction_lab.core import tables, working_files
+from reduction_lab.core.errors import LabError
 from reduction_lab.measure import precompiling, tabulating, timing, user_kernels
 from reduction_lab.measure.driver import Driver
-from reduction_lab.measure.evidence import code, counters, sanitizer
-from reduction_lab.measure.evidence.stage import Unavailable
 from reduction_lab.measure.planning import Entry
-from reduction_lab.pipeline import working_files
+from reduction_lab.pipeline import evidence_jobs
 from reduction_lab.pipeline.plan import PRECOMPILE, RECORD, TIME, UNTIMED, PlannedStudy
 from reduction_lab.store import outside_files, run_folders
-from reduction_lab.store.load_results import TEXT
 from reduction_lab.store.manifest import BENCH, TUNE, StudyRecord, provenance
 from reduction_lab.study import kernel_files, study_files
 
-STAGES = {"code": code.collect, "counters": counters.collect, "sanitizer": sanitizer.collect}
 SWEEP_MS = 100  # for each kernel, after the sizes that are always tried
 
 
@@ -41,7 +35,7 @@ class StudyJobs:
         elif step == TIME:
             self._time()
         elif not working_files.is_whole(self.study.output(step)):
-            self._examine(step)
+            evidence_jobs.examine(self.study, step, self.driver)
 
     def _time(self) -> None:
         study, plan = self.study, self.study.plan
@@ -91,31 +85,6 @@ class StudyJobs:
         packed = gzip.compress(times.encode(), mtime=0)
         working_files.write(study.folder / run_folders.SAMPLES, packed)
         working_files.write(study.folder / RECORD, made.model_dump_json())
-
-    def _examine(self, stage: str) -> None:
-        """Takes the cases that no earlier table has, or notes why the tool cannot run."""
-        study, plan, output = self.study, self.study.plan, self.study.output(stage)
-        earlier = filter(working_files.is_whole, sorted(study.folder.rglob(output.name)))
-        found = (tables.read_csv(path, TEXT) for path in earlier)
-        usable = [table for table in found if set(plan.own_columns(stage)) <= set(table)]
-        taken = [max(usable, key=len)] if usable else []
-        done = {name for table in taken for name in table["case"]}
-        cases = tables.read_csv(study.folder / run_folders.CASES, TEXT)
-        rows: dict[str, Any] = {row["case"]: row for row in cases.to_dict("records")}
-        wanted = plan.counted_cases() if stage == "counters" else plan.cases
-        if plan.untried:
-            wanted = [case for case in plan.counted_cases() if rows[case.name]["status"] == "ok"]
-        ran = {c: rows[c.name] for c in wanted if rows[c.name]["status"] != "skipped"}
-        missing = {case: row for case, row in ran.items() if case.name not in done}
-        try:
-            if missing or not taken:
-                taken.append(STAGES[stage](self.driver, plan, missing))
-        except Unavailable as reason:
-            study.gaps[stage] = str(reason)
-            progress(f"No {stage} for {plan.name}: {reason}")
-            output.touch()  # with no digest, so the next command tries again
-        else:
-            working_files.write(output, tables.to_csv(pd.concat(taken)))
 
 
 def _json(path: Path) -> Any:

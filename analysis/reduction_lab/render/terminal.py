@@ -60,7 +60,7 @@ def answer(result: Result) -> Iterator[str]:
         return
     lesson = lessons.lesson_of(result.name, result.study)
     question = lesson.headline.question if lesson.headline else result.study.question
-    yield from _wrapped(f"{question} ({result.name})", 0)
+    yield from _wrapped(f"{result.name}: {question}", 0)
     state = lesson.answer and standing.standing(lesson.answer, result)
     if lesson.answer and state in (standing.SUPPORTS, standing.INFERRED):
         yield from _wrapped(lesson.answer.says, 2)

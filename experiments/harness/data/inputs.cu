@@ -136,20 +136,23 @@ template <typename T, Pattern... Known>
 __global__ void fill_input(T* input, Recipe contents, unsigned long long* altered) {
   ((contents.pattern = Known), ...);
   const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+  std::size_t lowest = ~std::size_t{0};
+#pragma unroll(sizeof...(Known) > 0 ? 4 : 1)
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < contents.n; i += threads) {
     const T value = element<T>(contents, i);
     if (altered == nullptr) {
       input[i] = value;
     } else if (bits_of(input[i]) != bits_of(value)) {
-      atomicMin(altered, i);
-      return;
+      lowest = min(lowest, i);
     }
   }
+  if (lowest < contents.n) atomicMin(altered, lowest);
 }
 
 template <typename T>
 auto fill_kernel(const T* /*input*/, Pattern pattern) {
   if (pattern == Pattern::exact) return fill_input<T, Pattern::exact>;
+  if (pattern == Pattern::needle) return fill_input<T, Pattern::needle>;
   return pattern == Pattern::random ? fill_input<T, Pattern::random> : fill_input<T>;
 }
 
@@ -226,6 +229,10 @@ void fill_or_compare(void* input, const Contents& contents, cudaStream_t stream,
 }
 
 }  // namespace
+
+void prepare_input(Pattern pattern, std::size_t n) {
+  if (pattern == Pattern::samples) device_sample_bytes(n);
+}
 
 void fill(void* input, const Contents& contents, cudaStream_t stream) {
   fill_or_compare(input, contents, stream, nullptr);

@@ -61,6 +61,9 @@ using ContentsKey = decltype(std::declval<Contents>().key());
 
 inline constexpr int kChanges = 3;
 
+// Does the slow part of making an input ahead of time, where it has one.
+void prepare_input(Pattern pattern, std::size_t n);
+
 void fill(void* input, const Contents& contents, cudaStream_t stream);
 
 // From the same contents with another change. It writes too little to disturb a cache.

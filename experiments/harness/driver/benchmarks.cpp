@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <deque>
 #include <random>
 #include <utility>
@@ -95,6 +96,18 @@ std::vector<std::vector<std::size_t>> by_input(const std::vector<Case>& cases,
   return groups;
 }
 
+// The times of long calls scatter very little, so they get fewer samples than were planned.
+int samples_of(const Fixture& fixture) {
+  constexpr double kEnoughSeconds = 0.01;
+  constexpr double kLongCallSeconds = 0.0005;
+  constexpr double kFewest = 3;
+  const double call = fixture.shortest_call_seconds();
+  const Case& planned = fixture.planned();
+  if (planned.protocol == Protocol::sample && call >= kLongCallSeconds) return 1;
+  const double enough = std::max(kFewest, std::ceil(kEnoughSeconds / call));
+  return static_cast<int>(std::min<double>(planned.repetitions, enough));
+}
+
 // Every sample, in a random order. Those that share a costly input stay together.
 std::vector<Trial> shuffled_samples(const std::vector<std::vector<Trial>>& groups,
                                     std::uint64_t seed) {
@@ -105,7 +118,8 @@ std::vector<Trial> shuffled_samples(const std::vector<std::vector<Trial>>& group
     std::vector<Trial>& batch = is_cheap ? batches.front() : batches.emplace_back();
     for (const Trial& trial : group) {
       if (!trial.outcome->finding.ok()) continue;
-      batch.insert(batch.end(), trial.fixture->planned().repetitions, trial);
+      trial.outcome->samples = samples_of(*trial.fixture);
+      batch.insert(batch.end(), trial.outcome->samples, trial);
     }
   }
   std::mt19937_64 random(seed);
@@ -142,6 +156,10 @@ std::vector<Outcome> time_cases(const Job& job) {
   for (std::size_t index = 0; index < cases.size(); ++index) {
     job.watchdog.enter(cases[index].name, kLoading);
     plans.push_back(load(cases[index], outcomes[index]));
+  }
+  for (const Case& planned : cases) {
+    if (planned.input_bytes() <= kCheapInputBytes)
+      prepare_input(planned.pattern, planned.problem.n);
   }
   wait_for_turn(job.watchdog);
 

@@ -90,6 +90,7 @@ Json entry_of(const Case& planned, const Outcome& outcome) {
           {"undefined", outcome.undefined ? 1 : 0},
           {"note", outcome.note},
           {"result", outcome.result},
+          {"samples", outcome.samples},
           {"host_us", median(outcome.host_us)},
           {"rms_error", outcome.rms_error ? Json(*outcome.rms_error) : Json()},
           {"repeatable", outcome.repeatable ? Json(*outcome.repeatable ? 1 : 0) : Json()},

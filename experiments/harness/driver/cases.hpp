@@ -82,6 +82,7 @@ struct Outcome {
   std::string racecheck_excuse;
   std::string note;
   std::string result;
+  int samples = 0;
   std::vector<double> host_us;  // in each traced sample, after the last work on the device
   std::optional<double> rms_error;
   std::optional<bool> repeatable;

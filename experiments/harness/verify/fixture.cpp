@@ -111,6 +111,7 @@ void Fixture::reset_output() {
 }
 
 void Fixture::run() {
+  started_ = std::chrono::steady_clock::now();
   plan_.run(call_);
   check(cudaGetLastError());
   if (plan_.destroys_input) buffers_.forget_input();
@@ -119,6 +120,8 @@ void Fixture::run() {
 Finding Fixture::verdict(std::size_t more_additions) {
   check(cudaStreamSynchronize(call_.stream));
   check(cudaDeviceSynchronize());
+  shortest_call_ = std::min<decltype(shortest_call_)>(shortest_call_,
+                                                      std::chrono::steady_clock::now() - started_);
   Call judged = call_;
   judged.stream = buffers_.stream();  // which the default stream's copies wait for
   if (plan_.verify) return plan_.verify(judged);

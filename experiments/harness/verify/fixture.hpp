@@ -40,6 +40,8 @@ class Fixture {
   // A float sum is allowed the rounding of `more_additions` further additions in one chain.
   Finding verdict(std::size_t more_additions = 0);
   [[nodiscard]] std::uint64_t result_bits() const { return result_bits_; }
+  // From a call's start until the device was idle, on the host's clock.
+  [[nodiscard]] double shortest_call_seconds() const { return shortest_call_.count(); }
   // Says where the call has written to an input that it should only read.
   Finding input_intact();
 
@@ -59,6 +61,8 @@ class Fixture {
   cudaStream_t partition_ = nullptr;
   Launches launches_;
   std::uint64_t result_bits_ = 0;
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::duration<double> shortest_call_ = std::chrono::hours(1);
 };
 
 }  // namespace lab

@@ -2,6 +2,7 @@
 #include <cuda_fp16.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -13,7 +14,9 @@
 namespace lab {
 namespace {
 
-constexpr std::size_t kMaxThreads = 65536;
+constexpr unsigned kReferenceThreads = 256;
+constexpr std::size_t kMaxBlocks = 1024;
+constexpr int kAtOnce = 16;  // loads of one thread
 
 struct Partial {
   long long integer;
@@ -22,41 +25,72 @@ struct Partial {
   double magnitude;
 };
 
-// Every thread walks its own elements in order. The host combines the threads.
+template <bool Integers>
+__device__ Partial neutral(Op op) {
+  if (op == Op::sum) return {0, -0.0, 0, 0};
+  if (Integers) return {op == Op::min ? LLONG_MAX : LLONG_MIN, 0, 0, 0};
+  return {0, NAN, 0, 0};  // fmin and fmax pass over it
+}
+
+template <bool Integers>
+__device__ void add_to(Partial& partial, const Partial& more, Op op) {
+  if constexpr (Integers) {
+    partial.integer = op == Op::sum
+                          ? static_cast<unsigned long long>(partial.integer) + more.integer
+                      : op == Op::min ? min(partial.integer, more.integer)
+                                      : max(partial.integer, more.integer);
+  } else if (op == Op::sum) {
+    const double sum = partial.high + more.high;
+    const double taken = sum - partial.high;
+    partial.low += (partial.high - (sum - taken)) + (more.high - taken) + more.low;
+    partial.high = sum;
+  } else {
+    partial.high = op == Op::min ? fmin(partial.high, more.high) : fmax(partial.high, more.high);
+  }
+  if constexpr (!Integers) partial.magnitude += more.magnitude;
+}
+
+template <typename T>
+__device__ Partial term(T element, const T* factor) {
+  if constexpr (std::is_integral_v<T>) {
+    const auto value = static_cast<unsigned long long>(element);
+    return {static_cast<long long>(factor != nullptr ? value * *factor : value), 0, 0, 0};
+  } else {
+    auto value = static_cast<double>(element);
+    if (factor != nullptr) value = __dmul_rn(value, static_cast<double>(*factor));
+    return {0, value, -0.0, fabs(value)};
+  }
+}
+
+// Every thread walks its own elements in order. A tree joins a block, and the host the blocks.
 template <typename T>
 __global__ void reference_partials(const T* input, const T* factors, Op op, std::size_t n,
-                                   std::size_t threads, Partial* partials) {
-  const std::size_t thread = blockIdx.x * blockDim.x + threadIdx.x;
-  if (thread >= threads) return;
-  Partial partial{};
-#pragma unroll 16
-  for (std::size_t index = thread; index < n; index += threads) {
-    if constexpr (std::is_integral_v<T>) {
-      long long value = input[index];
-      if (factors != nullptr) value = static_cast<unsigned long long>(value) * factors[index];
-      const bool better = op == Op::min ? value < partial.integer : value > partial.integer;
-      if (op == Op::sum) {
-        partial.integer = static_cast<unsigned long long>(partial.integer) + value;
-      } else if (better || index == thread) {
-        partial.integer = value;
-      }
-    } else {
-      double value = static_cast<double>(input[index]);
-      if (factors != nullptr) value = __dmul_rn(value, static_cast<double>(factors[index]));
-      if (index == thread) {
-        partial.high = value;
-      } else if (op == Op::sum) {
-        const double sum = partial.high + value;
-        const double taken = sum - partial.high;
-        partial.low += (partial.high - (sum - taken)) + (value - taken);
-        partial.high = sum;
-      } else {
-        partial.high = op == Op::min ? fmin(partial.high, value) : fmax(partial.high, value);
-      }
-      partial.magnitude += fabs(value);
-    }
+                                   Partial* partials) {
+  constexpr bool kIntegers = std::is_integral_v<T>;
+  const std::size_t threads = std::size_t{gridDim.x} * kReferenceThreads;
+  std::size_t index = blockIdx.x * kReferenceThreads + threadIdx.x;
+  Partial partial = neutral<kIntegers>(op);
+  for (; factors == nullptr && index + (kAtOnce - 1) * threads < n; index += kAtOnce * threads) {
+    T loaded[kAtOnce];
+    for (int k = 0; k < kAtOnce; ++k) loaded[k] = input[index + k * threads];
+    const auto add_all = [&](Op known) {
+      for (const T element : loaded) add_to<kIntegers>(partial, term<T>(element, nullptr), known);
+    };
+    op == Op::sum ? add_all(Op::sum) : op == Op::min ? add_all(Op::min) : add_all(Op::max);
   }
-  partials[thread] = partial;
+#pragma unroll 1
+  for (; index < n; index += threads) {
+    add_to<kIntegers>(partial, term(input[index], factors != nullptr ? factors + index : nullptr),
+                      op);
+  }
+  __shared__ Partial of_threads[kReferenceThreads];
+#pragma unroll 1
+  for (unsigned half = kReferenceThreads / 2; half > 0; half /= 2) {
+    if (threadIdx.x >= half && threadIdx.x < 2 * half) of_threads[threadIdx.x] = partial;
+    __syncthreads();
+    if (threadIdx.x < half) add_to<kIntegers>(partial, of_threads[threadIdx.x + half], op);
+  }
+  if (threadIdx.x == 0) partials[blockIdx.x] = partial;
 }
 
 template <typename T>
@@ -116,7 +150,7 @@ long double round_to(Dtype dtype, long double value) {
 
 Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n,
                             cudaStream_t stream, const void* factors) {
-  static const Memory memory = allocate(kMaxThreads * sizeof(Partial));
+  static const Memory memory = allocate(kMaxBlocks * sizeof(Partial));
   Reference reference;
   AllTypes::dispatch(dtype, [&](auto type) {
     using T = typename decltype(type)::type;
@@ -124,9 +158,9 @@ Reference compute_reference(const void* input, Op op, Dtype dtype, std::size_t n
       reference = of_nothing<T>(op);
       return;
     }
-    std::vector<Partial> partials(std::min(divide_up(n, 256), kMaxThreads));
-    reference_partials<<<divide_up(partials.size(), 128), 128, 0, stream>>>(
-        static_cast<const T*>(input), static_cast<const T*>(factors), op, n, partials.size(),
+    std::vector<Partial> partials(std::min(divide_up(n, kReferenceThreads * kAtOnce), kMaxBlocks));
+    reference_partials<<<partials.size(), kReferenceThreads, 0, stream>>>(
+        static_cast<const T*>(input), static_cast<const T*>(factors), op, n,
         static_cast<Partial*>(memory.get()));
     check(cudaGetLastError());
     check(cudaMemcpy(partials.data(), memory.get(), partials.size() * sizeof(Partial),

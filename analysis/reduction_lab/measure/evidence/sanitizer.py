@@ -1,8 +1,11 @@
 """compute-sanitizer over every kernel of a study, on small inputs with ragged ends."""
 
+import collections
 import concurrent.futures
 import dataclasses
+import itertools
 import math
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -21,6 +24,7 @@ from reduction_lab.study.quantities import SANITIZERS
 # One block, a few, and enough for every way of finishing.
 SMALL_BYTES = (3_000, 150_000, 700_000)
 MAX_BLOCKS = 24
+BATCH_CASES = 60  # fewer are not worth another process
 # `repeats` only lengthens a microbenchmark, which racecheck would take minutes over.
 IRRELEVANT = ("input", "eviction", "grid", "sms", "repeats")
 # racecheck begins with how many it printed, and gives the real counts in brackets.
@@ -61,43 +65,48 @@ def shrink(case: Case) -> Case:
     )
 
 
-def studies_at_once(driver: Driver) -> int:
-    """The tools spend most of their time on the host, but each process takes device memory."""
-    return 5 if driver.is_roomy else 1
-
-
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
     ran = {case: row for case, row in ran.items() if not plan.module(case).python}
     suspect = {case.kernel for case, row in ran.items() if allowed(row)}
-    stand_ins: dict[str, list[Case]] = {}
-    for small in dict.fromkeys(map(shrink, ran)):
-        stand_ins.setdefault(small.kernel, []).append(small)
+    stand_ins = sorted(dict.fromkeys(map(shrink, ran)), key=lambda case: case.kernel)
+    cores = len(os.sched_getaffinity(0))
+    # The tools spend most of their time on the host, but each process takes device memory.
+    at_once = 1 if driver.exclusive else max(cores, 4) if driver.is_roomy else len(SANITIZERS)
 
     # A finding can end the process, so a kernel that may have some gets one to itself.
-    together = sorted(stand_ins.keys() - suspect)
-    batches = [[kernel] for kernel in sorted(suspect)] + ([together] if together else [])
-    found: dict[tuple[str, str], tuple[int, str]] = {}
+    together = [case for case in stand_ins if case.kernel not in suspect]
+    size = max(BATCH_CASES, math.ceil(len(together) / max(at_once // 2, 1)))
+    batches = [together[first : first + size] for first in range(0, len(together), size)]
+    batches += _by_kernel([case for case in stand_ins if case.kernel in suspect])
+    found: dict[tuple[str, str], list[tuple[int, str]]] = collections.defaultdict(list)
 
-    def examine(tool: str, kernels: list[str]) -> None:
-        batch = [case for kernel in kernels for case in stand_ins[kernel]]
+    def examine(tool: str, batch: list[Case]) -> None:
         count, first = _run(driver, tool, plan.entries(batch))[:2]
-        if count and len(kernels) > 1:
-            for kernel in kernels:
-                examine(tool, [kernel])
-        else:
-            found.update({(kernel, tool): (count, first) for kernel in kernels})
+        if count and len(parts := _by_kernel(batch)) > 1:
+            for part in parts:
+                examine(tool, part)
+        elif count:
+            found[batch[0].kernel, tool].append((count, first))
 
-    at_once = 1 if driver.exclusive else 2 * len(SANITIZERS)
+    slowest_first = sorted(SANITIZERS, key=lambda tool: tool != "racecheck")
     with concurrent.futures.ThreadPoolExecutor(at_once) as pool:
-        for job in [pool.submit(examine, tool, batch) for batch in batches for tool in SANITIZERS]:
-            job.result()
+        jobs = [pool.submit(examine, tool, batch) for tool in slowest_first for batch in batches]
+        try:
+            for job in jobs:
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def row(case: Case) -> list[object]:
         results = [found[case.kernel, tool] for tool in SANITIZERS]
-        first = next((text for count, text in results if count), "")
-        return [case.name, *(count for count, _ in results), first]
+        first = next((text for own in results for _, text in own), "")
+        return [case.name, *(sum(count for count, _ in own) for own in results), first]
 
     return pd.DataFrame(map(row, ran), columns=COLUMNS)
+
+
+def _by_kernel(cases: list[Case]) -> list[list[Case]]:
+    return [[*own] for _, own in itertools.groupby(cases, lambda case: case.kernel)]
 
 
 def races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:

@@ -45,6 +45,11 @@ class Subject:
     folder: Path
     manifest: Manifest | None = None
 
+    def read_again(self, run: Path) -> "Subject":
+        """After its run has gained evidence."""
+        own = load_results.load_run(run, self.known)
+        return dataclasses.replace(self, own=own, manifest=read_manifest(run))
+
 
 def subject_of(runs: list[Path], study: str = "") -> Subject:
     """`runs` are of one card, the newest last. Each study comes from the newest that has it."""

@@ -80,16 +80,19 @@ struct Moments {
   }
 
  private:
-  // The median of three of the elements, which one outlier cannot be.
+  // The median of the first three elements, which one outlier cannot be.
   template <int N>
   static __device__ Real typical_of(const T (&values)[N]) {
     using detail::min_or_max;
     const auto first = detail::convert<Real>(values[0]);
-    if constexpr (N < 3) return first;
-    const auto middle = detail::convert<Real>(values[N / 2]);
-    const auto last = detail::convert<Real>(values[N - 1]);
-    return min_or_max<false>(min_or_max<true>(first, middle),
-                             min_or_max<true>(min_or_max<false>(first, middle), last));
+    if constexpr (N < 3) {
+      return first;
+    } else {
+      const auto second = detail::convert<Real>(values[1]);
+      const auto third = detail::convert<Real>(values[2]);
+      return min_or_max<false>(min_or_max<true>(first, second),
+                               min_or_max<true>(min_or_max<false>(first, second), third));
+    }
   }
 };
 

@@ -2,6 +2,22 @@
 #pragma once
 
 #include <reduction_lab/reducers/min_max.cuh>
+#include <reduction_lab/reducers/sum.cuh>
+
+namespace reduction_lab::detail {
+
+template <typename T, int N, typename Scale>
+__device__ Real<T> squares_of(const T (&values)[N], Scale scaled) {
+  Real<T> squares = 0;
+#pragma unroll
+  for (const T value : values) {
+    const Real<T> element = scaled(detail::convert<Real<T>>(value));
+    squares = detail::multiply_add(element, element, squares);
+  }
+  return squares;
+}
+
+}  // namespace reduction_lab::detail
 
 namespace reduction_lab::reducers {
 
@@ -26,14 +42,12 @@ struct Norm {
 
   template <int N>
   __device__ Accumulator lift_vector(const T (&values)[N], std::size_t, std::size_t) const {
-    const Real plain = squares_of(values, [](Real value) { return value; });
-    constexpr bool kCanLeave = !std::is_same_v<T, __half>;
+    const Real plain = detail::squares_of(values, [](Real value) { return value; });
     const Real zero = detail::identity_of(*this).plain;  // see hidden_zero
-    if (!kCanLeave || __builtin_expect(!(plain < kLeast || plain > kMost), true)) {
-      return {plain, zero};
-    }
+    if (__builtin_expect(!(plain < kLeast || plain > kMost), true)) return {plain, zero};
     const Real scale = plain < kLeast ? kUp : kDown;
-    const Real scaled = squares_of(values, [=](Real x) { return detail::multiply(x, scale); });
+    const Real scaled =
+        detail::squares_of(values, [=](Real x) { return detail::multiply(x, scale); });
     return {zero, plain < kLeast ? -scaled : scaled};
   }
 
@@ -62,16 +76,18 @@ struct Norm {
   static constexpr Real kMost = kIsDouble ? 0x1p960 : 0x1p80;
   static constexpr Real kUp = kIsDouble ? 0x1p564 : 0x1p88;
   static constexpr Real kDown = kIsDouble ? 0x1p-514 : 0x1p-66;
+};
 
-  template <int N, typename Scale>
-  static __device__ Real squares_of(const T (&values)[N], Scale scaled) {
-    Real squares = 0;
-#pragma unroll
-    for (const T value : values) {
-      const Real element = scaled(detail::convert<Real>(value));
-      squares = detail::multiply_add(element, element, squares);
-    }
-    return squares;
+// A float holds the square of any __half.
+template <>
+struct Norm<__half> : Sum<__half> {
+  __device__ float lift(__half value, std::size_t) const { return lift_vector<1>({value}, 0, 0); }
+  template <int N>
+  __device__ float lift_vector(const __half (&values)[N], std::size_t, std::size_t) const {
+    return detail::squares_of(values, [](float value) { return value; });
+  }
+  __device__ float finalize(float squares, std::size_t count) const {
+    return count == 0 ? 0 : detail::square_root(squares);
   }
 };
 

@@ -7,7 +7,9 @@ namespace reduction_lab::detail {
 
 // With these limits, a thread's accumulators and loads together fit 64 registers.
 inline constexpr unsigned kColumnAccumulatorBytes = 32;
-inline constexpr unsigned kColumnLoadBytes = 128;
+template <typename Reducer>
+inline constexpr unsigned kColumnLoadBytes =
+    kIsCostlyToCombine<Reducer> && kIgnoresIndex<Reducer> && kIsHalf<InputOf<Reducer>> ? 64 : 128;
 template <typename Reducer>
 inline constexpr unsigned kMaxColumnLoads = kIgnoresIndex<Reducer> ? 32 : 16;
 
@@ -18,7 +20,8 @@ class NeighbouringColumns {
  public:
   static constexpr unsigned kWidth = width_within<Reducer>(kColumnAccumulatorBytes);
   static constexpr unsigned kBytes = kWidth * sizeof(Element);
-  static constexpr unsigned kLoads = std::min(kColumnLoadBytes / kBytes, kMaxColumnLoads<Reducer>);
+  static constexpr unsigned kLoads =
+      std::min(kColumnLoadBytes<Reducer> / kBytes, kMaxColumnLoads<Reducer>);
   // A last, incomplete batch of loads is lifted this many at a time, and then one by one.
   static constexpr unsigned kPart = kLoads / 4;
 
