@@ -13,6 +13,7 @@ from reduction_lab.machine import toolchain
 from reduction_lab.measure import dependencies
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import Module
+from reduction_lab.measure.programs import Programs
 from reduction_lab.study import kernel_files
 
 BY_ARCHITECTURE = r"__CUDA_ARCH__|\basm\b|require_architecture|cooperative_groups"
@@ -24,15 +25,14 @@ ONE_TYPE = {k: Module(k, ("-DONLY_TYPES=OnlyF32",)) for k in kernel_files.in_cud
 def can_differ(build: Build, module: Module) -> bool:
     """Whether its own code, or a header of ours under kernels/, depends on the target."""
     pattern = BY_ARCHITECTURE + f"|{BY_TOOLKIT}" * build.toolchain.version.startswith("12.")
-    files = dependencies.of_modules(build, [module])
+    files = kernel_files.with_headers(kernel_files.by_name()[module.kernel])
     own = (file for file in files if not file.is_relative_to(dependencies.HARNESS))
     return any(re.search(pattern, kernel_files.text_of(file)) for file in own)
 
 
 def compile_device_code(build: Build, module: Module, source: Path | None = None) -> None:
     """A quarter of the work, since the host's code does not depend on the architecture."""
-    *command, own = build.nvcc(module)
-    subprocess.run([*command, source or own, "-cubin", "-o", os.devnull], check=True)
+    subprocess.run([*build.nvcc(module, source), "-cubin", "-o", os.devnull], check=True)
 
 
 def compile_for(architecture: int, every: bool) -> None:
@@ -41,8 +41,8 @@ def compile_for(architecture: int, every: bool) -> None:
     cores = len(os.sched_getaffinity(0))
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
         if every:
-            build.make("driver", cores)
-            list(pool.map(build.compile, modules))
+            (programs := Programs(build)).make_driver(cores)
+            list(pool.map(programs.compile, modules))
         else:
             modules = [ONE_TYPE.get(m.kernel, m) for m in modules if can_differ(build, m)]
             for source in dependencies.HARNESS.rglob("*.cu"):

@@ -40,7 +40,9 @@ def main() -> None:
 
     def reduction(state: bench.State) -> None:
         case = cases[state.get_int64("case")]
-        bridge.prepare(bytes(build.module(plan.module(case).name)), ctypes.c_size_t(case.n))
+        bridge.prepare(
+            bytes(build.folder / f"modules/{plan.module(case).name}.so"), ctypes.c_size_t(case.n)
+        )
         state.exec(
             lambda launch: bridge.launch(ctypes.c_void_p(launch.get_stream().addressof())),
             batched=False,

@@ -10,7 +10,7 @@ import synthetic
 from reduction_lab.importing import import_files
 from reduction_lab.machine import cards
 from reduction_lab.store import load_results, run_folders
-from reduction_lab.study import validation
+from reduction_lab.study import outline, validation
 
 SLOWEST = [
     "compiled",
@@ -24,8 +24,12 @@ SLOWEST = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The slowest files start first, so that no core is left waiting for one at the end."""
+    for item in items:
+        if {"gpu", "browser"} & {*item.fixturenames} or item.get_closest_marker("matrix"):
+            item.add_marker(pytest.mark.integration)
     places = {f"test_{name}": place for place, name in enumerate(SLOWEST)}
     items.sort(key=lambda item: places.get(item.path.stem, len(places)))
 
@@ -105,8 +109,14 @@ def read(workspace, tmp_path):
 
 @pytest.fixture(scope="session")
 def newest():
-    """Each study's newest published result on each card."""
-    return load_results.load_newest(run_folders.published_runs(), validation.load())
+    """Each study's newest published result on each card, and those that the text quotes."""
+    return load_results.load_published(run_folders.published_runs(), validation.load())
+
+
+@pytest.fixture(scope="session")
+def quoted(newest):
+    """Only the runs that the outline names. No other run can fail a test that uses this."""
+    return [result for result in newest if f"{result.gpu}/{result.run}" in outline.read().runs]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Everything built with the real nvcc, warnings as errors: the C++ tests, and the machine code."""
 
+import concurrent.futures
 import os
 import re
 import subprocess
@@ -11,10 +12,11 @@ import users_files
 from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.core.errors import LabError
 from reduction_lab.machine import cards, toolchain
-from reduction_lab.measure import dependencies, setup
+from reduction_lab.measure import setup
 from reduction_lab.measure.evidence import code, sanitizer, schedule
 from reduction_lab.measure.evidence.stage import Unavailable
 from reduction_lab.measure.planning import Module, StudyPlan
+from reduction_lab.measure.programs import Programs
 from reduction_lab.study import kernel_files, study_files, validation
 from reduction_lab.study.quantities import SANITIZERS
 from synthetic import ROOT
@@ -32,16 +34,11 @@ LIBRARY_TESTS = {
 }  # fmt: skip
 
 
-def compile_if_changed(build, module):
-    """Compiles a module outside the workflow, unless an earlier run compiled the same sources."""
-    target = build.module(module.name)
-    stamp = target.with_suffix(".sources")
-    sources = dependencies.contents(dependencies.of_modules(build, [module]))
-    if not (target.exists() and stamp.exists() and stamp.read_text() == sources):
-        stamp.unlink(missing_ok=True)
-        build.compile(module)
-        stamp.write_text(sources)
-    return target
+pytestmark = pytest.mark.integration
+
+
+def module_of(build, name):
+    return build.folder / f"modules/{name}.so"
 
 
 @pytest.fixture(scope="module")
@@ -60,9 +57,10 @@ def built():
         subprocess.run([sys.executable, "-m", "reduction_lab", "build", *studies], check=True)
         plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load(studies).items())
         done = {module for plan in plans for module in plan.modules()}
-        for module in {*map(Module, kernel_files.in_cuda())} - done if studies else ():
-            compile_if_changed(build, module)
-        build.make("cpp_tests", len(os.sched_getaffinity(0)), "-DREDUCTION_LAB_TESTS=ON")
+        cores = len(os.sched_getaffinity(0))
+        with concurrent.futures.ThreadPoolExecutor(cores) as pool:
+            list(pool.map(Programs(build).compile, {*map(Module, kernel_files.in_cuda())} - done))
+        build.make(["cpp_tests"], cores, "-DREDUCTION_LAB_TESTS=ON")
         yield build
 
 
@@ -166,9 +164,7 @@ def compiled_only(*arguments):
 
 @pytest.mark.parametrize("name", [n for n in users_files.FILES if not n.startswith("wrong/")])
 def test_a_users_file_compiles_with_the_options_on_its_first_line(built, name):
-    if "cublas" in name and not any(
-        (f / "cublas_v2.h").exists() for f in setup.toolkit_folders(built)
-    ):
+    if "cublas" in name and not any((f / "cublas_v2.h").exists() for f in built.toolkit_includes):
         pytest.skip("this toolkit has no cuBLAS")
     done = compiled_only(users_files.FOLDER / name, *users_files.options(name))
     assert done.returncode == 0, done.stderr
@@ -190,7 +186,7 @@ def test_compiling_alone_finds_a_wrong_signature_and_a_missing_definition(built,
 def facts(built, compiler):
     def of(kernel, function="reduce(I[jf]E|I[jf]Lj256E|E)", options=()):
         try:
-            found = code.facts_of_module(built.module(Module(kernel, options).name), compiler)
+            found = code.facts_of_module(module_of(built, Module(kernel, options).name), compiler)
         except Unavailable as why:
             pytest.skip(str(why))
         return next(found[name] for name in sorted(found) if re.search(function, name))
@@ -294,7 +290,7 @@ def test_loads_are_as_wide_as_the_study_says(facts, width):
 
 def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, compiler):
     facts("tuned", "reduce_kernel")
-    kernels = code.facts_of_module(built.module("tuned"), compiler)
+    kernels = code.facts_of_module(module_of(built, "tuned"), compiler)
     aligned = [found for name, found in kernels.items() if "EELb1E" in name]
     assert len(kernels) == 2 * len(aligned) > 200
     assert {found["widest_load_bytes"] for found in aligned} == {16}
@@ -318,7 +314,7 @@ def waits_before_last_load(body):
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the library's code is tuned for sm_90")
 def test_the_library_issues_its_loads_before_it_waits_for_any(built):
     def waiting(kernel):
-        kernels = schedule.kernels_in(built.module(kernel))
+        kernels = schedule.kernels_in(module_of(built, kernel))
         return [kernel.name for kernel in kernels if waits_before_last_load(kernel.code)]
 
     assert waiting("tuned") == []
@@ -328,7 +324,7 @@ def test_the_library_issues_its_loads_before_it_waits_for_any(built):
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the fault was found on sm_90")
 @pytest.mark.parametrize("kernel", ["dot", "arg", "rows", "segments", "axes"])
 def test_the_library_avoids_a_fault_in_the_compilers_schedule(built, kernel):
-    assert too_soon(built.module(f"tuned_{kernel}")) == []
+    assert too_soon(module_of(built, f"tuned_{kernel}")) == []
 
 
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the fault was found on sm_90")
@@ -355,7 +351,8 @@ def device_code(compiler, source, target):
 def test_the_library_avoids_that_fault_on_sm_100(monkeypatch, kernel):
     monkeypatch.setenv("CUDAFLAGS", "-Werror all-warnings")
     build = setup.build_for_architecture("sm_100")
-    assert too_soon(compile_if_changed(build, Module(f"tuned_{kernel}"))) == []
+    Programs(build).compile(Module(f"tuned_{kernel}"))
+    assert too_soon(module_of(build, f"tuned_{kernel}")) == []
 
 
 def test_the_library_compiles_beside_a_users_own_names_and_macros(compiler, tmp_path):
@@ -404,7 +401,7 @@ def test_scan_counts_the_kernels_and_refuses_a_file_without_machine_code(built, 
         command = [sys.executable, "-m", "reduction_lab", "scan", file]
         return subprocess.run(command, capture_output=True, text=True)
 
-    done = scan(built.module("reduce0"))
+    done = scan(module_of(built, "reduce0"))
     assert done.returncode == 0 and re.search(r": 0 of [1-9]\d* kernels", done.stdout)
     for file in (ROOT / "README.md", tmp_path / "absent"):
         done = scan(file)

@@ -3,78 +3,22 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 import yaml
 
 import synthetic
+from clones import blocks, changes, clone_of, follow
 from reduction_lab.cli import arguments
 from synthetic import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
-
-
 @pytest.fixture
 def clone(repository, tmp_path):
-    as_on_windows = ["git", "clone", "--quiet", "--config", "core.autocrlf=true"]
-    subprocess.run([*as_on_windows, repository, tmp_path / "a clone"], check=True)
-    return tmp_path / "a clone"
-
-
-def follow(page, clone, environment):
-    script = re.sub(r"^\./reproduce test\b.*", "", "".join(blocks(page, "sh")), flags=re.M)
-    assert script.strip()
-    path = f"{Path(sys.executable).parent}:{environment['PATH']}"
-    own = {k: v for k, v in environment.items() if k != "REDUCTION_LAB_WORKSPACE"} | {"PATH": path}
-    done = subprocess.run(
-        ["bash", "-ec", script], cwd=clone, env=own, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
-
-
-def changes(clone):
-    status = ["git", "status", "--porcelain", "--untracked-files=all"]
-    return subprocess.check_output(status, cwd=clone, text=True).splitlines()
-
-
-@pytest.mark.integration
-def test_the_readme_without_a_gpu_rebuilds_every_generated_file_the_same(clone, tools):
-    shutil.rmtree(clone / "figures")
-    (clone / "paper/paper.pdf").unlink()
-    (clone / "docs/report.html").unlink()
-    environment = synthetic.Machine(tools, clone).environment | {"SYNTHETIC_GPUS": "0"}
-    assert "No GPU" in follow("README.md", clone, environment)
-    assert changes(clone) == []
-    assert (clone / "build/paper/unsupported.txt").read_text() == ""
-
-
-@pytest.mark.integration
-@pytest.mark.matrix
-def test_a_paper_that_is_killed_fails_or_is_built_twice_loses_no_file(clone, tools):
-    machine = synthetic.Machine(tools, clone)
-    machine.command = [sys.executable, clone / "reproduce"]
-    killed = machine.start("paper")
-    while not list(clone.glob("build/paper/figures/*.svg")):
-        assert killed.poll() is None, killed.stderr.read()
-        time.sleep(0.05)
-    waiting = machine.start("paper")
-    os.killpg(killed.pid, signal.SIGSTOP)
-    assert any("Waiting: another" in line for line in waiting.stderr)
-    machine.write("paper/paper.typ", "#panic()")
-    os.killpg(killed.pid, signal.SIGKILL)
-    killed.communicate()
-    assert "Typst could not" in waiting.communicate()[1] and waiting.returncode == 2
-    assert changes(clone) == [" M paper/paper.typ"]
+    return clone_of(repository, tmp_path)
 
 
 @pytest.mark.integration
@@ -138,7 +82,8 @@ def test_the_references_example_decides_as_it_says(machine):
     examples = blocks("docs/study-files.md", "yaml")
     [claims] = (block for block in examples if "id: large-blocks-lose" in block)
     machine.add_study(text="title: T\nquestion: Q\n" + cases + claims)
-    verdict = machine.run("measure", "tiny", "--no-evidence").stdout.splitlines()[1].split()
+    lines = machine.run("measure", "tiny", "--no-evidence").stdout.splitlines()
+    [verdict] = (line.split() for line in lines if "large-blocks-lose" in line)
     # The stand-in's time does not depend on the block.
     assert verdict[:2] == ["contradicted", "large-blocks-lose"]
     assert float(verdict[2]) == pytest.approx(1, abs=0.01)

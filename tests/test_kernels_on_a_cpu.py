@@ -99,8 +99,8 @@ def test_the_librarys_calls_are_right(runs, name):
 
 
 @pytest.mark.parametrize("probe", PROBES)
-def test_a_probe_ends_as_it_did_on_the_gpu(runs, newest, probe):
-    results = (result for result in newest if result.name == "early_return")
+def test_a_probe_ends_as_it_did_on_the_gpu(runs, quoted, probe):
+    results = (result for result in quoted if result.name == "early_return")
     on_gpus = {
         row["status"] for r in results for case, row in r.rows.items() if case.kernel == probe
     }

@@ -10,7 +10,7 @@ from reduction_lab.judge import lane_checks
 from reduction_lab.measure import lane_traces
 from reduction_lab.render import featured
 from reduction_lab.render.pages import diffs
-from reduction_lab.study import kernel_files, lessons, listings, validation
+from reduction_lab.study import kernel_files, lessons, listings, outline, validation
 from reduction_lab.study.schema import Study
 from synthetic import ROOT, STUDY
 
@@ -22,9 +22,10 @@ def working(trace):
 
 
 def test_a_lesson_with_a_mistyped_kernel_is_refused(tmp_path, monkeypatch):
-    (tmp_path / "mine.yaml").write_text("pairs: [{kernels: [reduce0, reduse1]}]")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/lesson.yaml").write_text("pairs: [{kernels: [reduce0, reduse1]}]")
     monkeypatch.setattr(lessons, "FOLDER", tmp_path)
-    with pytest.raises(LabError, match=r"mine\.yaml: unknown kernel 'reduse1'. Did you mean"):
+    with pytest.raises(LabError, match=r"lesson\.yaml: unknown kernel 'reduse1'. Did you mean"):
         lessons.written.__wrapped__()
 
 
@@ -37,7 +38,7 @@ def test_a_study_with_no_lesson_shows_the_kernels_that_its_first_claim_names_thr
 
 def test_a_lesson_names_only_what_its_study_has():
     studies = validation.load()
-    assert set((lessons.FOLDER / "order.txt").read_text().split()) <= studies.keys()
+    assert {*outline.read().order, *outline.read().first} <= studies.keys()
     for name, lesson in lessons.written().items():
         study, headline = studies[name], lesson.headline
         causes = [*lesson.causes, *filter(None, [lesson.answer, headline and headline.cause])]
@@ -55,9 +56,9 @@ def test_the_kept_traces_are_of_todays_sources():
     assert lane_traces.kept().keys() == lane_traces.launches().keys()
 
 
-def test_every_picture_agrees_with_the_counters_of_each_featured_card(newest):
+def test_every_picture_agrees_with_the_counters_of_each_featured_card(quoted):
     checked = 0
-    for result in featured.presented(newest):
+    for result in featured.presented(quoted):
         pairs = (pair for pair in lessons.lesson_of(result.name, result.study).pairs if pair.lanes)
         for kernel in {kernel for pair in pairs for kernel in pair.kernels}:
             counts = lane_checks.counts(kernel, lane_traces.kept()[kernel], result)
@@ -67,8 +68,8 @@ def test_every_picture_agrees_with_the_counters_of_each_featured_card(newest):
 
 
 @pytest.mark.parametrize(("kernel", "other"), [("reduce1", "reduce2"), ("reduce3", "reduce4")])
-def test_another_kernels_picture_does_not(newest, kernel, other):
-    [ladder] = (result for result in newest if (result.gpu, result.name) == ("h200", "ladder"))
+def test_another_kernels_picture_does_not(quoted, kernel, other):
+    [ladder] = (result for result in quoted if (result.gpu, result.name) == ("h200", "ladder"))
     counts = lane_checks.counts(kernel, lane_traces.kept()[other], ladder)
     assert not all(count.agrees for count in counts)
 

@@ -22,9 +22,11 @@ def claims_of(machine):
 
 def test_measure_ends_with_the_verdicts_and_the_reports_path(measured):
     lines = measured.first.stdout.splitlines()
-    assert lines[1].split()[:2] == ["holds", "faster"]
+    assert lines[:2] == ["tiny: Is reduce1 faster?", "  True: reduce1 is faster."]
+    [place] = (at for at, line in enumerate(lines) if line.split()[:2] == ["holds", "faster"])
+    assert lines[place + 1].strip() == "reduce1 is faster."
     assert lines[-1].startswith("Report: ") and lines[-1].endswith("report.html")
-    assert "process 5 of 5" in measured.first.stderr
+    assert "synthetic: tiny: timing" in measured.first.stderr
     known = (3 + 2**27 / 400e3) / (3 + 2**27 / 600e3)
     assert claims_of(measured).loc["faster", "effect"] == pytest.approx(known, rel=0.01)
     assert claims_of(measured).loc["fewer", "effect"] == 1.5
@@ -59,7 +61,9 @@ def test_editing_a_kernel_measures_only_what_uses_it_in_a_new_run(machine):
 
 @pytest.mark.parametrize("changed", ["driver", "host_compiler"])
 def test_another_set_up_starts_a_new_run(measured, changed):
-    compiler = measured.write("c++", '#!/bin/sh\n[ "$1" = --version ] && echo 99 || exec g++ "$@"')
+    compiler = measured.write(
+        "c++", '#!/bin/sh\n[ "$1" = --version ] && echo 99 || exec g++ -nostdinc "$@"'
+    )
     compiler.chmod(0o755)
     other = {"SYNTHETIC_DRIVER": "13010"} if changed == "driver" else {"CXX": str(compiler)}
     measured.run("measure", "tiny", "--no-evidence", **other)

@@ -55,19 +55,19 @@ def test_each_bound_is_named_and_worked_out(given, bound, us):
     assert predicted(**given) == (bound, pytest.approx(3 + us))
 
 
-def test_no_prediction_depends_on_a_time_but_those_of_the_microbenchmarks(newest):
+def test_no_prediction_depends_on_a_time_but_those_of_the_microbenchmarks(quoted):
     def slowed(result):
         times = {case: 2 * own for case, own in result.times.items()}
         return result if result.name == limits.STUDY else dataclasses.replace(result, times=times)
 
-    before, after = table.model_table(newest), table.model_table(list(map(slowed, newest)))
+    before, after = table.model_table(quoted), table.model_table(list(map(slowed, quoted)))
     assert len(before) > 200 and before["study"].nunique() >= 6
     assert after["predicted_us"].equals(before["predicted_us"])
     assert after["measured_us"].tolist() == pytest.approx((2 * before["measured_us"]).tolist())
 
 
-def test_a_traced_case_is_placed_as_a_cold_one_by_its_own_counters(newest):
-    result = next(r for r in newest if (r.gpu, r.name) == ("h100-80gb-hbm3", "ladder"))
+def test_a_traced_case_is_placed_as_a_cold_one_by_its_own_counters(quoted):
+    result = next(r for r in quoted if (r.gpu, r.name) == ("h100-80gb-hbm3", "ladder"))
     case = next(
         case
         for case, row in result.rows.items()
@@ -80,13 +80,13 @@ def test_a_traced_case_is_placed_as_a_cold_one_by_its_own_counters(newest):
     assert prediction.us == pytest.approx(result.time(case).estimate, rel=0.25)
 
 
-def test_a_constant_that_the_run_lacks_is_not_shown_as_measured(newest):
+def test_a_constant_that_the_run_lacks_is_not_shown_as_measured(quoted):
     def unmeasured(keep):
         results = [
             dataclasses.replace(r, times={c: t for c, t in r.times.items() if keep(c)})
             if r.name == limits.STUDY
             else r
-            for r in newest
+            for r in quoted
             if r.gpu == "h100-80gb-hbm3" and r.name in (limits.STUDY, "ladder")
         ]
         [shown] = model_data.gather(results).values()
@@ -97,8 +97,8 @@ def test_a_constant_that_the_run_lacks_is_not_shown_as_measured(newest):
     assert unmeasured(lambda case: not case.axes["sms"]) == ["the same, one SM (ns)"]
 
 
-def test_the_factors_lead_from_our_ratio_to_the_published_one(newest):
-    found = causes.causes_table(newest)
+def test_the_factors_lead_from_our_ratio_to_the_published_one(quoted):
+    found = causes.causes_table(quoted)
     assert {30.05, 1.6, 1.15, 2.16, 1.2} <= set(found["published"].round(2))
     product = found[["whole_card", "by_scale", "by_hardware", "unexplained"]].prod(axis=1)
     assert product.tolist() == pytest.approx(found["published"].tolist())

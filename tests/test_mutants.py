@@ -10,6 +10,7 @@ from reduction_lab.core import locations
 from reduction_lab.measure import setup, timing, user_kernels
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.planning import StudyPlan
+from reduction_lab.measure.programs import Programs
 from reduction_lab.store.manifest import BENCH
 from reduction_lab.study import bench_study, tasks, validation
 from reduction_lab.study.entries.choosing import Launch
@@ -37,12 +38,12 @@ def first_process_of_bench(gpu, folder, family):
     plan = StudyPlan(bench_study.NAME, validation.load(["bench"])["bench"], gpu, BENCH)
     cases = [case for case in plan.cases if case.kernel in kernels]
 
-    build, cores = setup.build_for(gpu), len(os.sched_getaffinity(0))
+    programs, cores = Programs(setup.build_for(gpu)), len(os.sched_getaffinity(0))
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
-        driver = pool.submit(build.make, "driver", cores)
-        list(pool.map(build.compile, map(plan.module, cases)))
+        driver = pool.submit(programs.make_driver, cores)
+        list(pool.map(programs.compile, map(plan.module, cases)))
         driver.result()
-    process = user_kernels.time(Driver(build, gpu), plan, plan.entries(cases), 0, [])
+    process = user_kernels.time(Driver(programs, gpu), plan, plan.entries(cases), 0, [])
     outcomes = {outcome["case"]: outcome for outcome in process["outcomes"]}
     by_file = {kernels[case.kernel].file: case.name for case in cases}
     samples = timing.samples(process)

@@ -12,6 +12,7 @@ import yaml
 import synthetic
 from reduction_lab.measure import setup
 from reduction_lab.measure.planning import Module
+from reduction_lab.measure.programs import Programs
 from reduction_lab.study import kernel_files, study_files
 
 REDUCE2 = (synthetic.ROOT / "kernels/ladder/reduce2.cu").read_text()
@@ -47,8 +48,8 @@ def test_the_kernels_and_the_library_are_right_from_an_older_cards_ptx(gpu, targ
     if gpu.architecture < build.architecture:
         pytest.skip(f"this card is older than {target}")
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
-        list(pool.map(build.compile, map(Module, kernel_files.in_cuda())))
-    build.make("cpp_tests", cores, "-DREDUCTION_LAB_TESTS=ON")
+        list(pool.map(Programs(build).compile, map(Module, kernel_files.in_cuda())))
+    build.make(["cpp_tests"], cores, "-DREDUCTION_LAB_TESTS=ON")
     for program in PROGRAMS:
         command = [build.folder / f"tests/cpp/{program}_test", "--gtest_brief=1"]
         done = subprocess.run(command, capture_output=True, text=True)

@@ -13,7 +13,7 @@ import typst
 
 from reduction_lab.core import wording
 from reduction_lab.measure import lane_traces
-from reduction_lab.render.pages import markdown, page_data, paper
+from reduction_lab.render.pages import page_data, paper
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.study import study_files, validation
 from reduction_lab.study.quantities import COUNTERS
@@ -23,8 +23,8 @@ HOSTILE = "=#panic() $x$ <b>a/b</b> `id` *_"
 
 
 @pytest.fixture(scope="module")
-def _published(newest):
-    return page_data.for_the_paper(newest, lane_traces.kept())
+def _published(quoted):
+    return page_data.for_the_paper(quoted, lane_traces.kept())
 
 
 @pytest.fixture
@@ -32,34 +32,29 @@ def data(_published):
     return copy.deepcopy(_published)
 
 
+FIGURES = {path.name: path.read_bytes() for path in ROOT.glob("figures/*.svg")}
+BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="1"/>'
+
+
 def flagged(data, workspace):
-    """What the paper's build reports, and the README."""
-    shutil.copytree(ROOT / "figures", workspace / "figures", dirs_exist_ok=True)
-    shutil.copy(ROOT / "README.md", workspace)
-    (workspace / "data.json").write_text(json.dumps(data))
-    paper.typeset(workspace, workspace / "paper.pdf", workspace / "flags")
-    markdown.write_parts(workspace / "data.json", workspace / "parts.json")
-    markdown.fill_pages(workspace / "parts.json")
-    return (workspace / "flags").read_text(), (workspace / "README.md").read_text()
+    """What the paper's build reports, and the generated Markdown. Blank figures set far sooner."""
+    names = [
+        figure["file"] for own in data["studies"].values() for figure in own["figures"].values()
+    ]
+    done = paper.typeset(data, dict.fromkeys([*FIGURES, *names], BLANK))
+    return "".join(f"{line}\n" for line in done.unsupported), "".join(done.parts.values())
 
 
-def test_the_published_runs_support_every_sentence(data, workspace):
-    flags, readme = flagged(data, workspace)
-    assert flags == "" and not re.search("Not (so|decided) on", readme)
-
-
-def test_the_main_text_has_at_most_12_pages(data, workspace):
-    flagged(data, workspace)
-    [page] = json.loads(typst.query(str(workspace / "paper.typ"), "<last-main-page>", "value"))
-    assert page <= 12
+def test_the_quoted_runs_support_every_sentence_in_at_most_12_pages(data, workspace):
+    done = paper.typeset(data, FIGURES)
+    assert done.unsupported == [] and done.main_pages <= 12
+    assert not re.search("not (so|decided) on", "".join(done.parts.values()))
 
 
 def test_the_library_page_names_its_studies_whose_kernels_have_changed(data, workspace):
     first, second = (data["gpus"][gpu] for gpu in data["featured"])
     first["edited"], second["edited"] = dict.fromkeys(["ladder", "rows", "axes"], ("a.cu",)), {}
-    (workspace / "data.json").write_text(json.dumps(data))
-    markdown.write_parts(workspace / "data.json", workspace / "parts.json")
-    parts = (workspace / "parts.json").read_text()
+    parts = flagged(data, workspace)[1]
     [note] = re.findall(r"The ([\w ]*)'s figures from these studies [^:]*: (.*?)\.", parts)
     assert note == (first["name"], "`rows`, `axes`")
 
@@ -71,19 +66,19 @@ def test_a_changed_verdict_flags_its_sentences(data, workspace):
     assert flagged(data, workspace)[0] == f"modulo-costs: contradicted on {gpu}\n"
 
 
-def test_the_readme_counts_the_missed_ratios_that_have_no_verdict_at_their_graded_scale(data):
-    gpu, quotes = data["featured"][0], markdown.Quotes(data)
-    for claim in quotes.claims.values():
-        claim["reproduction"][gpu] = None
-    step = quotes.claims["ladder-step-1"]
-    step["reproduction"][gpu] = "not reproduced"
-    step["on"][gpu]["verdict"], step["scaled"][gpu]["verdict"] = "inconclusive", "contradicted"
-    assert quotes.undecided("not reproduced") == 0
-    step["scaled"][gpu]["verdict"] = "inconclusive"
-    assert (quotes.undecided("not reproduced"), quotes.undecided("reproduced")) == (1, 0)
+def test_the_readme_counts_the_missed_ratios_that_have_no_verdict_at_their_scale(data, workspace):
+    gpu = data["featured"][0]
+    for study in data["studies"].values():
+        for claim in study["claims"].values():
+            claim["reproduction"][gpu] = None
+    for step, whole, scaled in ((1, "inconclusive", "contradicted"), (2, "holds", "inconclusive")):
+        claim = data["studies"]["ladder"]["claims"][f"ladder-step-{step}"]
+        claim["reproduction"][gpu] = "not reproduced"
+        claim["on"][gpu]["verdict"], claim["scaled"][gpu]["verdict"] = whole, scaled
+    assert "remaining 2 are *not reproduced*.\nFor 1 of those" in flagged(data, workspace)[1]
 
 
-def test_an_answer_that_a_featured_card_goes_against_says_so(newest, workspace):
+def test_an_answer_that_a_featured_card_goes_against_says_so(quoted, workspace):
     def without_the_gain(result):
         times = {
             case: times * (2 if case.kernel == "reduce0_mask" else 1)
@@ -91,7 +86,7 @@ def test_an_answer_that_a_featured_card_goes_against_says_so(newest, workspace):
         }
         return dataclasses.replace(result, times=times) if result.gpu == "h200" else result
 
-    results = [without_the_gain(r) if r.name == "reduce0_vs_reduce1" else r for r in newest]
+    results = [without_the_gain(r) if r.name == "reduce0_vs_reduce1" else r for r in quoted]
     flags, readme = flagged(page_data.for_the_paper(results, lane_traces.kept()), workspace)
     assert "modulo-costs: its cause on h200" in flags
     assert readme.count("That is not so on the H200.") == 1
@@ -136,10 +131,7 @@ def test_a_renamed_study_keeps_one_set_of_claims_and_a_removed_one_its_results(
     files["rungs"] = shutil.copy(files.pop("ladder"), workspace / "experiments/studies/rungs.yaml")
     del files["load_width"]
     monkeypatch.setattr(study_files, "by_name", lambda: files)
-    results = load_results.load_newest(run_folders.published_runs(), validation.load())
-    (workspace / "figures").mkdir()
-    for figure in ROOT.glob("figures/ladder-*"):
-        shutil.copy(figure, workspace / "figures" / figure.name.replace("ladder", "rungs"))
+    results = load_results.load_published(run_folders.published_runs(), validation.load())
     data = page_data.for_the_paper(results, lane_traces.kept())
     flagged(data, workspace)
     assert [name for name, own in data["studies"].items() if "ladder-step-1" in own["claims"]] == [
@@ -148,15 +140,14 @@ def test_a_renamed_study_keeps_one_set_of_claims_and_a_removed_one_its_results(
     assert data["studies"]["load_width"]["claims"]
 
 
-def test_prose_quotes_the_first_card_and_names_another_where_that_one_lacks_a_figure(data):
-    cards = data["studies"]["ladder"]["claims"]["ladder-total"]["on"]
+def test_prose_names_another_card_where_the_first_lacks_a_figure_and_a_table_does_not(
+    data, workspace
+):
+    cards = data["studies"]["frontier"]["claims"]["tuned-beats-cub"]["on"]
     h100, h200 = (cards[gpu]["checks"][0] for gpu in data["featured"])
-    quotes = markdown.Quotes(data)
-    assert quotes.effect("ladder-total") == h100["text"]
-    assert quotes.effect("ladder-total", gpu="h200") == h200["text"]
-    h100["value"] = None
-    assert quotes.effect("ladder-total") == f"{h200['text']} (H200)"
-    assert quotes.effect("ladder-total", gpu=data["featured"][0]) == "–"
+    h100["value"], h200["text"] = None, "7.77"
+    markdown = flagged(data, workspace)[1]
+    assert "sum is 7.77 (H200) times" in markdown and "toolkit's CUB | – | 7.77 |" in markdown
 
 
 def as_another_card(result, counters=True):
@@ -168,15 +159,15 @@ def as_another_card(result, counters=True):
     return dataclasses.replace(result, gpu="a10", device=device, rows=rows)
 
 
-def test_a_card_with_four_studies_is_credited_with_those_alone(newest, data, workspace):
+def test_a_card_with_four_studies_is_credited_with_those_alone(quoted, data, workspace):
     four = ("ladder", "block_size", "load_width", "threadfence")
-    theirs = [as_another_card(r, False) for r in newest if r.gpu == "h200" and r.name in four]
+    theirs = [as_another_card(r, False) for r in quoted if r.gpu == "h200" and r.name in four]
     [ladder] = (result for result in theirs if result.name == "ladder")
     slow = {case: 30 / 3.5 for case in ladder.times if case.kernel == "reduce0"}
     theirs[theirs.index(ladder)] = dataclasses.replace(
         ladder, times={case: times * slow.get(case, 1) for case, times in ladder.times.items()}
     )
-    ours = [result for result in newest if result.gpu in data["featured"]]
+    ours = [result for result in quoted if result.gpu in data["featured"]]
     grown = page_data.for_the_paper([*theirs, *ours], lane_traces.kept())
     assert {**grown, "others": {}} == {**data, "others": {}}
 
@@ -187,34 +178,38 @@ def test_a_card_with_four_studies_is_credited_with_those_alone(newest, data, wor
     assert re.fullmatch(r"[23]\d\.\d ≠", total)
 
 
-def test_tables_of_counters_come_from_a_card_that_has_them(newest):
-    [ladder] = (result for result in newest if (result.gpu, result.name) == ("h200", "ladder"))
+def test_tables_of_counters_come_from_a_card_that_has_them(quoted):
+    [ladder] = (result for result in quoted if (result.gpu, result.name) == ("h200", "ladder"))
     theirs = as_another_card(ladder, counters=False)
     made = page_data.gather([theirs, ladder], {})
     assert list(made["studies"]["ladder"]["tables"]["counters"]["on"]) == ["h200", "a10"]
 
 
-def test_the_abstract_counts_no_claim_that_only_another_card_has(newest, workspace):
-    ours = [r for r in newest if r.name != "block_size"]
-    theirs = [as_another_card(r) for r in newest if (r.gpu, r.name) == ("h200", "block_size")]
+def test_the_abstract_counts_no_claim_that_only_another_card_has(quoted, workspace):
+    ours = [r for r in quoted if r.name != "block_size"]
+    theirs = [as_another_card(r) for r in quoted if (r.gpu, r.name) == ("h200", "block_size")]
 
     def abstract(results):
-        flagged(page_data.for_the_paper(results, lane_traces.kept()), workspace)
+        shutil.copytree(ROOT / "paper", workspace, dirs_exist_ok=True)
+        data = page_data.for_the_paper(results, lane_traces.kept())
+        (workspace / "data.json").write_text(json.dumps(data))
         return typst.compile(workspace / "sections/abstract.typ", root=workspace, format="svg")
 
-    assert abstract([*ours, *theirs]) == abstract(ours) != abstract(newest)
+    assert abstract([*ours, *theirs]) == abstract(ours) != abstract(quoted)
 
 
-def test_a_study_that_no_featured_card_measured_names_the_card_that_did(newest, data, workspace):
-    results = [r for r in newest if r.gpu in data["featured"] and r.name != "rows"]
-    results += [as_another_card(r) for r in newest if (r.gpu, r.name) == ("h200", "rows")]
+def test_a_study_that_no_featured_card_measured_names_the_card_that_did(quoted, data, workspace):
+    results = [r for r in quoted if r.gpu in data["featured"] and r.name != "rows"]
+    results += [as_another_card(r) for r in quoted if (r.gpu, r.name) == ("h200", "rows")]
     moved = page_data.for_the_paper(results, lane_traces.kept())
-    assert flagged(moved, workspace)[0] == ""
-    assert markdown.Quotes(moved).effect("rows-beat-the-better-peer").endswith(" (A10)")
+    flags, markdown = flagged(moved, workspace)
+    assert flags == "" and "faster of CUB and PyTorch | – | – |" in markdown
+    assert moved["studies"]["rows"]["cards"] == ["a10"]
 
 
-def test_markdown_escapes_what_it_would_interpret():
-    assert markdown.escape("a|b <i> $x$") == r"a\|b \<i\> \$x\$"
+def test_markdown_escapes_what_it_would_interpret(data, workspace):
+    data["gpus"][data["featured"][1]]["name"] = "a|b <i> $x$"
+    assert r"a\|b \<i\> \$x\$" in flagged(data, workspace)[1]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ def prepared(study, memory_gib=80, exclusive=False):
     """The cases that each process is given."""
     parts = []
     driver = types.SimpleNamespace(
-        build=types.SimpleNamespace(module=lambda name: kernel_files.by_name()[name[:-3]]),
+        programs=types.SimpleNamespace(named=lambda name: kernel_files.by_name()[name[:-3]]),
         device=NOMINAL_DEVICE.model_copy(update={"memory_bytes": memory_gib * 2**30}),
         exclusive=exclusive,
         run=lambda mode, cases, seed: parts.append(cases),

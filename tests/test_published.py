@@ -9,21 +9,25 @@ import sent_runs
 from reduction_lab.core import expressions
 from reduction_lab.measure import lane_traces
 from reduction_lab.store import load_results, run_folders
-from reduction_lab.study import literature, pairing
+from reduction_lab.study import literature, outline, pairing
 from reduction_lab.study.cases import expand
 from reduction_lab.study.quantities import COUNTERS
 from synthetic import ROOT
 
+EVERY_RUN = pd.read_csv(ROOT / "figures/summary.csv")
+# The quoted runs have every study, with its counters. A sent run may have any part of that.
+OURS = outline.read().gpus
 SUMMARY, CLAIMS, LITERATURE = (
-    pd.read_csv(ROOT / f"figures/{name}.csv") for name in ("summary", "claims", "literature")
+    table[(table["gpu"] + "/" + table["run"]).isin(outline.read().runs)]
+    for table in (
+        EVERY_RUN,
+        *(pd.read_csv(ROOT / f"figures/{n}.csv") for n in ("claims", "literature")),
+    )
 )
-# These have every study, with its counters. A card that was sent may have any part of that.
-OURS = ["h100-80gb-hbm3", "h200"]
 
 
-def medians(gpu, study):
+def medians(gpu, run, study):
     """Case by process, straight from the samples and with none of the package's code."""
-    [run] = SUMMARY[(SUMMARY["gpu"] == gpu) & (SUMMARY["study"] == study)]["run"].unique()
     samples = pd.read_csv(ROOT / "experiments/published" / gpu / run / study / "samples.csv.gz")
     return samples.pivot_table("time_us", "case", "process", "median")
 
@@ -45,37 +49,36 @@ def test_a_published_run_opens_whole_under_its_own_studies(run):
 
 
 def test_every_time_in_the_summary_follows_from_the_samples():
-    for (gpu, study), rows in SUMMARY.groupby(["gpu", "study"]):
-        expected = np.sort(stats.gmean(medians(gpu, study), axis=1))
+    for place, rows in EVERY_RUN.groupby(["gpu", "run", "study"]):
+        expected = np.sort(stats.gmean(medians(*place), axis=1))
         assert np.sort(rows["median_us"].dropna()) == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_claims_interval_follows_from_the_samples():
-    # On another card a coarser clock may widen it.
-    rows = CLAIMS[(CLAIMS["claim"] == "ladder-step-2") & CLAIMS["gpu"].isin(OURS)]
+    rows = CLAIMS[CLAIMS["claim"] == "ladder-step-2"]
     assert len(rows) >= 2
     for row in rows.itertuples():
         case = "reduce{} sum i32 n=4194304 block=128 cold input=samples".format
-        times = medians(row.gpu, "ladder")
+        times = medians(row.gpu, row.run, "ladder")
         test = stats.ttest_rel(np.log(times.loc[case(1)]), np.log(times.loc[case(2)]))
         interval = np.exp(test.confidence_interval())
         assert (row.ci_low, row.ci_high) == pytest.approx(interval, rel=1e-5)
 
 
 @pytest.mark.parametrize("gpu", OURS)
-def test_every_published_figure_stands_once_beside_ours(gpu, newest):
+def test_every_published_figure_stands_once_beside_ours(gpu, quoted):
     files = sorted(ROOT.glob("experiments/literature/*.csv"))
     theirs = pd.concat(pd.read_csv(file).assign(file=file.stem) for file in files)
     theirs["source"] = theirs["source"].fillna(theirs["file"])
     if gpu != OURS[0]:
-        cited = {own.source for r in newest if r.gpu == gpu for own in r.study.literature}
+        cited = {own.source for r in quoted if r.gpu == gpu for own in r.study.literature}
         theirs = theirs[theirs["source"].isin(cited)]
     rows = LITERATURE[LITERATURE["gpu"] == gpu]
     assert sorted(rows["published"]) == pytest.approx(sorted(theirs["value"]), rel=1e-5)
     # The second card's run of a study may be from before the study gained cases.
     older = {
         result.name
-        for result in newest
+        for result in quoted
         if result.gpu == gpu != OURS[0]
         and not result.rows.keys() >= set(expand(result.study, result.device))
     }
@@ -93,16 +96,16 @@ def test_the_turing_table_is_recomputed():
     ("kernel", "operations"),
     [("work_32x12", 718_848_000), ("work_128x4", 958_464_000), ("work_128x3", 718_848_000)],
 )
-def test_the_operation_counts_are_recomputed(newest, kernel, operations):
-    result = next(r for r in newest if r.name == "work_equivalence" and r.gpu in OURS)
+def test_the_operation_counts_are_recomputed(quoted, kernel, operations):
+    result = next(r for r in quoted if r.name == "work_equivalence" and r.gpu in OURS)
     cases = [case for case in result.rows if (case.kernel, case.grid) == (kernel, 780)]
     assert {result.value(case, "operations") for case in cases} == {operations}
 
 
-def test_the_counted_warp_steps_are_those_of_the_tree(newest):
+def test_the_counted_warp_steps_are_those_of_the_tree(quoted):
     # At 256 threads, scattered: 5 * 8 + 4 + 2 + 1. Packed: 4 + 2 + 6.
     steps = {"reduce0": 47, "reduce1": 12, "reduce2": 12}
-    results = (result for result in newest if result.name == "reduce0_vs_reduce1")
+    results = (result for result in quoted if result.name == "reduce0_vs_reduce1")
     trees = [(r, c) for r in results for c in r.cases if c.block == 256 and c.kernel[:7] in steps]
     counted = [(r, case) for r, case in trees if "warps" in r.rows.get(case, {})]
     assert len(counted) >= 16
@@ -118,8 +121,7 @@ def test_no_large_sum_is_further_over_any_floor_than_the_claim_says():
         floors = rows[rows["kernel"] == "read_floor"].groupby("size")
         worst = (tuned["median_us"].max() / floors["median_us"].min()).max()
         claim = CLAIMS[(CLAIMS["gpu"] == gpu) & (CLAIMS["claim"] == "tuned-reaches-the-floor")]
-        if gpu in OURS or claim["verdict"].item() != "not measured":
-            assert worst == pytest.approx(claim["effect"].item(), abs=1e-4)
+        assert worst == pytest.approx(claim["effect"].item(), abs=1e-4)
 
 
 def test_no_figure_is_left_over(newest):
@@ -149,8 +151,8 @@ def test_a_claims_published_ratio_is_that_of_its_sources_times(claim, source, sl
     assert published == pytest.approx(times[slower] / times[faster], rel=0.005)
 
 
-def test_every_sourced_claim_says_where_it_is_and_each_of_its_counters_moves(newest):
-    results = (result for result in newest if result.gpu == "h100-80gb-hbm3")
+def test_every_sourced_claim_says_where_it_is_and_each_of_its_counters_moves(quoted):
+    results = (result for result in quoted if result.gpu == "h100-80gb-hbm3")
     sourced = [(r, claim) for r in results for claim in r.study.claims if claim.source != "ours"]
     assert len(sourced) > 40
     for result, claim in sourced:

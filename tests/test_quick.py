@@ -49,8 +49,8 @@ def reasons(findings):
     return [(found.reason, found.scaled and found.scaled.reason) for found in findings]
 
 
-def test_the_quick_cases_give_every_sourced_claim_the_verdict_of_the_whole_study(newest):
-    for result in (result for result in newest if result.gpu == "h100-80gb-hbm3"):
+def test_the_quick_cases_give_every_sourced_claim_the_verdict_of_the_whole_study(quoted):
+    for result in (result for result in quoted if result.gpu == "h100-80gb-hbm3"):
         plan = StudyPlan.within("quick", result.name, result.study, result.device)
         rows = {case: result.rows[case] for case in plan.cases if not case.is_twin}
         part = claims.decide(dataclasses.replace(result, study=plan.study, rows=rows))

@@ -92,14 +92,14 @@ def test_every_claim_has_a_link_and_every_link_a_place(page, address):
     assert 0 < page.locator("#packing-helps").bounding_box()["y"] < 100
 
 
-def test_the_committed_copy_is_small_and_links_each_study_to_its_files(newest):
+def test_the_committed_copy_is_small_and_links_each_study_to_its_files(quoted):
     page = ROOT / "docs/report.html"
     assert page.stat().st_size <= 3_000_000
     hrefs = re.findall(r'href="(\.\./[^"]*)"', page.read_text())
     targets = {(page.parent / link).resolve() for link in hrefs}
     assert all(target.exists() for target in targets)
     assert ROOT / "kernels/ladder/reduce0.cu" in targets
-    for result in newest:
+    for result in quoted:
         assert ROOT / f"experiments/studies/{result.name}.yaml" in targets
         assert ROOT / "experiments/published" / result.gpu / result.run / result.name in targets
 
@@ -109,16 +109,16 @@ def test_only_an_address_in_a_reference_becomes_markup():
     assert marked == '&lt;b&gt;A&lt;/b&gt;, at <a href="https://github.com/a/b">github.com/a/b</a>.'
 
 
-def test_the_lead_over_cub_has_the_lead_over_its_fastest_mode_beside_it(page, newest):
-    [result] = (r for r in newest if (r.gpu, r.name) == ("h200", "frontier"))
+def test_the_lead_over_cub_has_the_lead_over_its_fastest_mode_beside_it(page, quoted):
+    [result] = (r for r in quoted if (r.gpu, r.name) == ("h200", "frontier"))
     lead = effects.estimate(result.study.numbers["over-fastest-mode"], result).estimate
     for place in (".claim:has([href='#study-frontier'])", "#tuned-beats-cub"):
         beside = page.locator(place).locator(".chips", has_text="fastest mode")
         assert f"H200: {lead:.2f}" in beside.inner_text()
 
 
-def test_a_verdict_says_when_the_figure_beside_it_did_not_decide_it(page, newest):
-    found = [f for result in newest for f in claims.decide(result)]
+def test_a_verdict_says_when_the_figure_beside_it_did_not_decide_it(page, quoted):
+    found = [f for result in quoted for f in claims.decide(result)]
     elsewhere = {
         finding.claim.id
         for finding in found

@@ -85,11 +85,11 @@ def test_a_key_without_its_partner_is_refused(machine, key, message):
     assert message in machine.run("measure", "tiny", status=2).stderr
 
 
-def test_every_revised_claim_has_a_verdict_from_its_first_test(newest):
+def test_every_revised_claim_has_a_verdict_from_its_first_test(quoted):
     revised = {c.id for study in validation.load().values() for c in study.claims if c.revised}
     before = {
         found.claim.id: found.verdict
-        for result in newest
+        for result in quoted
         if result.gpu == "h100-80gb-hbm3"
         for found in claims.decide_before_revision(result)
     }

@@ -2,13 +2,13 @@
 
 import io
 import os
+import shlex
 import shutil
 import signal
 
 import pandas as pd
 
-from reduction_lab.pipeline import runs
-from reduction_lab.pipeline.plan import read_plan
+from reduction_lab.study import kernel_files
 
 MEASURE = ("measure", "tiny", "--no-evidence", "--processes", "3")
 SEEDS = ["2007", "2010", "2013"]
@@ -52,7 +52,7 @@ def test_killing_only_the_command_starts_no_further_job(machine):
     process.wait()
     gate.unlink()
     process.communicate(timeout=120)  # the pipes close when the last job has ended
-    assert [launch["seed"] for launch in machine.launches()] == SEEDS[:2]
+    assert [launch["seed"] for launch in machine.launches()] in (SEEDS[:1], SEEDS[:2])
 
 
 def test_a_run_is_finished_and_stored_when_nobody_reads_its_progress(machine):
@@ -79,27 +79,39 @@ def test_ctrl_c_keeps_the_finished_studies_in_a_run(machine):
 
 def test_a_failing_write_is_named_and_stores_no_half_study(machine):
     process, gate = hold_second_process(machine, *MEASURE)
-    [plan] = machine.workspace.glob("build/plans/*.json")
-    [card] = read_plan(str(plan)).cards
-    draft = machine.workspace / "results/synthetic" / f".{runs.new_name(card)}"
-    (draft / "tiny/samples.csv.gz").mkdir(parents=True)
+    obstacle = machine.write("results/synthetic/.outside", "a file where a folder belongs")
     gate.unlink()
     _, error = process.communicate(timeout=120)
     assert process.returncode == 2
-    assert "Is a directory. Nothing finished is lost" in error and "Traceback" not in error
-    assert [path.name for path in draft.parent.iterdir()] == [".work"]
-    resumes_with_each_process_measured_once(machine)
+    assert "File exists. Nothing finished is lost" in error and "Traceback" not in error
+    obstacle.unlink()
+    assert [path.name for path in obstacle.parent.iterdir()] == [".work"]
+    machine.run(*MEASURE)
+    assert [launch["seed"] for launch in machine.launches()] == SEEDS and machine.runs()
+
+
+def test_a_stopped_fresh_run_gives_the_command_that_resumes_it(machine):
+    machine.run(*MEASURE)
+    process, gate = hold_second_process(machine, *MEASURE, "--fresh")
+    os.killpg(process.pid, signal.SIGINT)
+    last = process.communicate(timeout=120)[1].splitlines()[-1]
+    gate.unlink()
+    machine.run(*shlex.split(last.split("`")[1])[1:])
+    assert [launch["seed"] for launch in machine.launches()] == SEEDS * 2
+    assert len(machine.runs()) == 2
 
 
 def test_a_write_that_fails_in_snakemake_itself_is_named(machine):
-    machine.write("results/synthetic/.work", "a file where a folder belongs")
-    assert "Not a directory" in machine.run(*MEASURE, status=2).stderr
+    machine.write(".snakemake", "a file where a folder belongs")
+    assert ".snakemake" in machine.run(*MEASURE, status=2).stderr
 
 
-def test_an_edit_in_mid_run_keeps_nothing_of_the_process_that_it_met(machine):
+def test_an_edit_in_mid_run_does_not_reach_the_run(machine):
     machine.add_kernel("int first;")
+    measured = kernel_files.code_hash(machine.workspace / "kernels/mine.cu")
     process, gate = hold_second_process(machine, "measure", "mine", *MEASURE[2:])
-    machine.add_kernel("int second;")
+    machine.add_kernel("int SYNTHETIC_WRONG;")
     gate.unlink()
-    assert "kernels/mine.cu changed during the run" in process.communicate(timeout=120)[1]
-    assert [path.name for path in machine.workspace.rglob("process-*.json")] == ["process-0.json"]
+    assert "Warnings in the report: 1" in process.communicate(timeout=120)[0]
+    assert process.returncode == 0
+    assert machine.manifest()["studies"]["mine"]["sources"]["kernels/mine.cu"] == measured

@@ -1,19 +1,23 @@
 """Each way in which a run that was sent can be wrong gets one message, which names the cause."""
 
 import json
+import re
 import shutil
 import uuid
+from pathlib import Path
 
 import pytest
 
 import sent_runs
 from reduction_lab.core import tables
+from reduction_lab.core.errors import LabError
 from reduction_lab.core.files import digest
 from reduction_lab.judge import summary
 from reduction_lab.pipeline import publishing
 from reduction_lab.store import load_results
 from reduction_lab.store.manifest import _checksum
 from reduction_lab.study import validation
+from synthetic import STUDY
 
 
 @pytest.fixture
@@ -21,7 +25,6 @@ def sent(measured, workspace, monkeypatch):
     """A run published from a clean commit, with the table and the README made again."""
     monkeypatch.setattr(validation, "load_valid", dict)  # reading every study takes seconds
     [own] = measured.runs()
-    edit(own, lambda m: [r.update(commit="abc1234", dirty=False) for r in (m, tiny(m))])
     run = publishing.publish(own)
     table = summary.summary_table(load_results.load_run(run))
     measured.write("figures/summary.csv", tables.to_csv(table))
@@ -80,7 +83,7 @@ FAULTS = {
     "does not list tiny/.DS_Store": lambda run: (run / "tiny/.DS_Store").touch(),
     "cases.csv is a symbolic link": linked,
     "cases.csv has changed": lambda run: (run / "tiny/cases.csv").write_text("case\n"),
-    "over the limit": edited(lambda m: m["setup"].update(flags=" " * publishing.MAX_BYTES)),
+    "over the limit": edited(lambda m: m["setup"].update(driver=" " * publishing.MAX_BYTES)),
     "it is a quick run": edited(lambda m: m["setup"].update(scope="quick")),
     "keep one of the two": lambda run: shutil.copytree(run, run.with_name("best")),
     "tiny has no counters": lambda run: measured_again(run, counters=False),
@@ -88,7 +91,7 @@ FAULTS = {
     "it was measured with uncommitted": edited(lambda m: m.update(dirty=True)),
     "tiny was measured with uncommitted": edited(lambda m: tiny(m).update(dirty=True)),
     "the key 'hostname'": edited(lambda m: m["setup"].update(hostname="node7")),
-    "holds '/opt/me/include'": edited(lambda m: m["setup"].update(flags="-O3 -I/opt/me/include")),
+    "holds a path in its flags": edited(lambda m: m["setup"].update(flags="-O3 -I/opt/me/include")),
     "holds '/home/me/ncu'": edited(lambda m: tiny(m)["gaps"].update(code="no:\n/home/me/ncu")),
     "study.yaml holds '~/lab/k.cu'": noted("from ~/lab/k.cu"),
     "holds 'C:\\Users\\me'": noted("from C:\\Users\\me"),
@@ -112,7 +115,46 @@ def test_a_run_as_published_passes_and_so_do_addresses_and_quotients(sent, works
     assert sent_runs.first_fault(workspace) is None
 
 
-def test_publish_still_takes_a_run_from_a_tree_with_no_commit(measured, workspace):
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda m: m.update(commit="", dirty=None), "it records no commit"),
+        (lambda m: tiny(m).update(dirty=True), "tiny was measured with uncommitted"),
+        (lambda m: tiny(m)["gaps"].update(code="in /home/me/ncu"), "holds '/home/me/ncu'"),
+        (lambda m: tiny(m)["module_options"].update(a=["-I../alice"]), "`flags` of tiny have"),
+        (lambda m: tiny(m)["module_options"].update(a=["-DA=/alice"]), "`flags` of tiny have"),
+    ],
+)
+def test_publish_makes_the_same_checks(measured, workspace, change, message):
     [run] = measured.runs()
-    edit(run, lambda m: m.update(commit="", dirty=None))
-    assert publishing.publish(run).is_dir()
+    edit(run, change)
+    with pytest.raises(LabError, match=message):
+        publishing.publish(run)
+    assert not (workspace / "experiments/published").exists()
+
+
+def test_no_part_of_an_outside_path_is_published(machine, tmp_path):
+    (home := tmp_path / "Alice Smith").mkdir()
+    (home / "alices.h").write_text("int a;")
+    machine.add_kernel("#include <alices.h>")
+    settings = {
+        "CUDAFLAGS": f'-I"{home}" -I/home/alice -L"/home/Alice Smith/lib" -isystem ../alice',
+        "CXXFLAGS": "-Wl,-rpath,/alice --sysroot=/home/alice -I~alice",
+        "CPATH": "alice",
+        "CUDA_MPS_PIPE_DIRECTORY": "/tmp/alice",
+    }
+    machine.run("measure", "mine", "--no-evidence", **settings)
+    published = Path(machine.run("publish", "synthetic").stdout.strip())
+    for file in [
+        published / "manifest.json",
+        *published.glob("*/*.csv"),
+        *published.glob("*/*.yaml"),
+    ]:
+        assert not re.search("(?i)alice|smith", file.read_text()), file
+
+
+def test_a_study_whose_flags_hold_a_path_is_refused(machine):
+    machine.add_study(text=STUDY.replace("block: 256", "flags: -I/home/alice"))
+    machine.run("measure", "tiny", "--no-evidence")
+    error = machine.run("publish", "synthetic", status=2).stderr
+    assert "the `flags` of tiny have a path outside the checkout: -I/home/alice" in error

@@ -68,7 +68,7 @@ def test_each_model_gets_its_own_job_and_run_and_a_rerun_repeats_nothing(cluster
         assert manifest["setup"]["card"] == model
         assert {"samples.csv.gz", "sanitizer.csv"} <= manifest["studies"]["tiny"]["files"].keys()
         [log] = machine.workspace.glob(f"build/slurm/{model}-*.log")
-        assert f"{run.parent.name}: tiny: process 2" in log.read_text()
+        assert f"{run.parent.name}: tiny: timing" in log.read_text()
     assert done.stdout.count("Report: ") == 2 and len(machine.launches()) == 4
 
     assert "Nothing to be done" in machine.run(*MEASURE, "model_a,model_b", "--", "-n").stdout
@@ -94,7 +94,7 @@ def test_a_model_with_a_hyphen_is_submitted_and_ctrl_c_cancels_it(cluster, machi
     path = f"{slow.parent}:{machine.environment['PATH']}"
     process = machine.start(*MEASURE, "model-c", *SOON, PATH=path, SYNTHETIC_DELAY="600")
     while not any(
-        "process 1" in log.read_text() for log in machine.workspace.glob("build/slurm/*.log")
+        "timing" in log.read_text() for log in machine.workspace.glob("build/slurm/*.log")
     ):
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.2)

@@ -172,7 +172,7 @@ def test_an_installed_compiler_that_cannot_gets_the_remedy(path):
     said = "/usr/include/bits/mathcalls.h(206): error: exception specification is incompatible"
     (path / "nvcc").write_text(f"#!/bin/sh\necho '{said}'; exit 2")
     with pytest.raises(LabError, match=r"glibc 2\.42 or later, use CUDA 13\.2"):
-        build.compile(Module("reduce0"))
+        build.compile(Module("reduce0"), path / "a.so")
 
 
 def test_optional_tools_are_found_fetched_or_none(
@@ -235,10 +235,10 @@ from reduction_lab.machine.toolchain import find_tool, find_toolchain, newest_cc
 from reduction_lab.measure.compiling import Build
 from reduction_lab.measure.planning import Module
 build = Build(find_toolchain((13, 2), 90), 90, newest_cccl())
-build.compile(Module("grid_sync", newest_cccl=True))
-build.make("driver", 2)
-subprocess.run([build.driver])
-subprocess.run([find_tool("cuobjdump"), "-sass", build.module(Module("grid_sync", (), True).name)])
+build.compile(Module("grid_sync", newest_cccl=True), module := build.folder / "module.so")
+build.make(["driver"], 2)
+subprocess.run([build.folder / "driver"])
+subprocess.run([find_tool("cuobjdump"), "-sass", module])
 """
 CMAKE_PROJECT = """
 cmake_minimum_required(VERSION 3.24)

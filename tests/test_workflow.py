@@ -1,13 +1,19 @@
 """Snakemake's own view of the work: what it plans, what it says and what it may delete."""
 
+import contextlib
+import itertools
 import os
 import re
 import shutil
+import subprocess
+import termios
 
+import pandas as pd
 import pytest
 
 from synthetic import ROOT, STUDY
 
+ROOMY = {"SYNTHETIC_MEMORY_BYTES": str(80 * 2**30)}
 BOTH = ("--config", "studies=tiny,mine", "processes=2")
 
 
@@ -39,23 +45,11 @@ def test_a_dry_run_tells_what_an_edit_will_cost(machine):
 
     header.write_text("int second;")
     jobs = planned(machine, *BOTH)
-    assert "Updated input files: headers/mine.cuh" in jobs["kernel", "mine"]
-    assert "modules/mine.so" in jobs["time", "mine"]
+    assert "Missing output files" in jobs["kernel", "mine"]
+    assert "modules/mine." in jobs["time", "mine"]
     assert "tiny" not in {subject for _, subject in jobs}
     assert [subject for rule, subject in jobs if rule in ("kernel", "driver")] == ["mine"]
     assert len(machine.runs()) == 1
-
-
-def test_an_edit_is_built_whatever_its_date_and_a_new_header_is_measured_once(machine):
-    machine.add_kernel("int first;")
-    machine.run("measure", "mine", "--no-evidence", "--processes", "2")
-    machine.write("kernels/added.cuh", "int added;")
-    os.utime(machine.write("kernels/mine.cu", '#include "added.cuh"'), (0, 0))
-    for _ in range(2):
-        machine.run("measure", "mine", "--no-evidence", "--processes", "2")
-    [module] = machine.workspace.glob("build/*/modules/mine.so")
-    assert "added.cuh" in module.read_text() and len(machine.launches()) == 4
-    assert "kernels/added.cuh" in machine.manifest()["studies"]["mine"]["sources"]
 
 
 def test_a_study_depends_on_the_parts_of_the_harness_that_it_uses(machine):
@@ -68,7 +62,7 @@ def test_a_study_depends_on_the_parts_of_the_harness_that_it_uses(machine):
         return {re.sub(r".*/|\..*", "", name) for name in names}
 
     assert stems(untimed - timed) == {"accuracy", "sample_bytes"}
-    clock = {"benchmarks", "stopwatch", "l2_flush", "blocking_kernel", "deadline", "size_sweep"}
+    clock = {"benchmarks", "stopwatch", "l2_flush", "blocking_kernel", "size_sweep"}
     assert stems(timed - untimed) == {"reduce1", *clock}
     assert {
         "experiments/harness/verify/checker.cpp",
@@ -80,7 +74,7 @@ def test_a_failed_job_fails(machine):
     machine.add_kernel("int SYNTHETIC_FAULT;")
     assert "Error in rule time" in machine.snakemake("measure", *BOTH, status=2).stderr
     assert {subject for _, subject in planned(machine, *BOTH)} == {"mine", ""}
-    [log] = machine.workspace.glob("results/*/.work/*/mine-*/logs/process-0.log")
+    [log] = machine.workspace.glob("results/*/.work/*/mine-*/logs/time.log")
     assert "cudaErrorIllegalAddress" in log.read_text()
 
 
@@ -94,7 +88,7 @@ def test_no_forced_rerun_or_clean_loses_a_measurement(measured):
 
     measured.snakemake("measure", "--delete-all-output", "--config", "studies=tiny")
     measured.run("measure", "tiny", "--no-evidence")
-    assert before.items() < stored(measured).items() and len(measured.runs()) == 2
+    assert stored(measured) == before and measured.launches() == []
 
 
 def test_with_no_gpu_measuring_gets_one_message_and_building_works(machine):
@@ -104,7 +98,11 @@ def test_with_no_gpu_measuring_gets_one_message_and_building_works(machine):
     assert message.startswith("error: No GPU")
 
     machine.run("build", "tiny")
-    built = {path.name for path in machine.workspace.glob("build/sm_90-*/modules/*.so")}
+    built = {
+        path.name
+        for path in machine.workspace.glob("build/sm_90-*/modules/*.so")
+        if path.is_symlink()
+    }
     assert built == {"reduce0.so", "reduce1.so"}
     machine.environment["SYNTHETIC_GPUS"] = "1"
     assert not {"kernel", "driver"} & {r for r, _ in planned(machine, "--config", "studies=tiny")}
@@ -114,33 +112,14 @@ def test_with_no_gpu_measuring_gets_one_message_and_building_works(machine):
 @pytest.mark.parametrize("flag", ["--use_fastmath", "-use_fast_mat", "-fmad=flase", "-fnonsense"])
 def test_a_bad_nvcc_flag_is_refused_before_anything_is_built(machine, flag):
     machine.add_study(text=STUDY.replace("block: 256", f"flags: '{flag}'"))
-    error = machine.run("measure", "tiny", status=2, CUDACXX=shutil.which("nvcc")).stderr
+    error = machine.run("measure", "tiny", status=2, CUDACXX=shutil.which("nvcc"), CXX="g++").stderr
     assert f"tiny: reduce0 with flags '{flag}'" in error and "Compiling" not in error
 
 
-@pytest.mark.integration
-def test_an_edit_to_one_study_remakes_its_own_figures_and_the_shared_pages(machine):
-    edited = machine.write(
-        "experiments/studies/rows.yaml", (ROOT / "experiments/studies/rows.yaml").read_text()
-    )
-    machine.snakemake("paper")
-    edited.write_text(edited.read_text().replace("title: ", "title: Many ", 1))
-    printed = machine.snakemake("paper", "-n").stdout
-    outputs = " ".join(re.findall(r"^ +output: (.*)", printed, re.M))
-    assert set(re.findall(r"studies/(\w+)/", outputs)) == {"rows"}
-    assert set(re.findall(r"figures/(\w+)[-\w]*\.svg", outputs)) == {
-        "rows",
-        "model",
-        "reproduction",
-    }
-    assert "paper/paper.pdf" in outputs and "figures/summary.csv" in outputs
-
-
 def test_the_manuals_picture_is_the_graph(machine):
-    machine.add_study("other", STUDY.replace("block: 256", "protocol: accuracy"))
     (machine.workspace / "docs").mkdir()
-    config = ("--config", "studies=tiny,other")
-    graph = machine.snakemake("measure", "paper", "--rulegraph", *config).stdout
+    config = ("--config", "studies=reduce0_vs_reduce1,axes")
+    graph = machine.snakemake("measure", "paper", "--rulegraph", *config, **ROOMY).stdout
     picture = (ROOT / "docs/workflow.svg").read_text()
 
     def edges(text, node, edge):
@@ -149,7 +128,7 @@ def test_the_manuals_picture_is_the_graph(machine):
 
     drawn = edges(picture, r"<title>(\d+)</title>.*?>(\w+)</text>", r"(\d+)&#45;&gt;(\d+)")
     assert drawn == edges(graph, r'(\d+)\[label = "(\w+)"', r"(\d+) -> (\d+)")
-    assert {("kernel", "time"), ("time", "tabulate"), ("analyse", "draw")} <= drawn
+    assert {("kernel", "time"), ("time", "count"), ("analyse", "draw")} <= drawn
 
 
 def test_bench_and_tune_are_targets(machine):
@@ -157,10 +136,53 @@ def test_bench_and_tune_are_targets(machine):
     printed = machine.snakemake("bench", "--config", "files=a.cu", "sizes=2^20").stdout
     assert re.search(r"^a\.cu +2\^20 .*%$", printed, re.M) and "Run: " in printed
     assert len(machine.runs()) == 1
-    assert re.search(r"^search +1$", machine.snakemake("tune", "-n").stdout, re.M)
+    assert re.search(r"^time +1$", machine.snakemake("tune", "-n").stdout, re.M)
 
 
 def test_plain_snakemake_stores_a_run_whose_jobs_had_all_finished(measured):
     shutil.rmtree(measured.runs()[0])
     assert "holds: 2" in measured.snakemake("measure", "--config", "studies=tiny").stdout
     assert len(measured.runs()) == 1 and measured.launches("time", "profile", "sanitize") == []
+
+
+def test_the_main_studies_are_built_timed_and_answered_first(machine):
+    machine.add_study(
+        "reduce0_vs_reduce1", STUDY.replace("id: f", "id: main-f").replace("[f", "[main-f")
+    )
+    machine.add_kernel("int later;")
+    done = machine.run("measure", "mine", "reduce0_vs_reduce1", "--processes", "2")
+    steps = done.stderr.splitlines()
+    assert steps.index("synthetic: reduce0_vs_reduce1: timing") < steps.index("Compiling mine")
+    assert done.stdout.startswith("reduce0_vs_reduce1: Is the textbook reduction slow")
+
+
+def test_processes_that_start_together_are_timed_one_at_a_time(machine):
+    machine.run("measure", "tiny", "--no-evidence", SYNTHETIC_DELAY="0.1", **ROOMY)
+    launches = machine.launches()
+    assert [launch["seed"] for launch in launches] == ["2007", "2010", "2013", "2016", "2019"]
+    assert all(one["end"] <= later["start"] for one, later in itertools.pairwise(launches))
+
+
+def test_one_start_of_a_tool_serves_several_studies_and_none_gets_anothers_finding(machine):
+    machine.add_kernel("int SYNTHETIC_RACE;")
+    error = machine.run("measure", "mine", "tiny", "--processes", "2", status=2).stderr
+    assert len(machine.launches("profile")) == 1
+    assert "mine: compute-sanitizer found" in error and "tiny: compute-sanitizer" not in error
+    for study, kernel in (("mine", "mine"), ("tiny", "reduce1")):
+        counted = pd.read_csv(machine.runs()[0] / study / "counters.csv")["case"]
+        assert set(counted.str.split().str[0]) == {"reduce0", kernel}
+
+
+def test_a_terminal_gets_one_bar_and_no_line_for_each_job(machine):
+    terminal, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    command = [*machine.command, "measure", "tiny", "--no-evidence", "--processes", "2"]
+    places = {"cwd": machine.workspace, "env": machine.environment}
+    shown = b""
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, **places) as process:
+        os.close(theirs)
+        with contextlib.suppress(OSError):
+            while more := os.read(terminal, 4096):
+                shown += more
+    assert process.returncode == 0 and re.search(rb"\d+% \|.*about \d\d:\d\d left", shown)
+    assert b"Compiling reduce0\r\n" not in shown and b"True: reduce1 is faster." in shown

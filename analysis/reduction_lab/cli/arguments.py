@@ -130,7 +130,9 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
     add("prepare", "fetch everything for a node with no network").add_argument(
         "--cuda", help="the CUDA version of the node's driver"
     )
-    add("test", "run the tests; further arguments go to pytest")
+    add("test", "run the quick tests; further arguments go to pytest").add_argument(
+        "--all", action="store_true", help="add the full compile, installs, Slurm and the GPU"
+    )
 
     if not word.startswith("-") and word not in commands.choices:
         raise LabError(f"There is no command '{word}'. {nearest(word, commands.choices)}")

@@ -173,7 +173,10 @@ def _test(arguments: Namespace) -> int:
         raise LabError("The tests are in the repository, not the package. Run `./reproduce test`.")
     workers = min(len(os.sched_getaffinity(0)) + 1, MAX_TEST_WORKERS)  # some tests only wait
     parallel = [f"--numprocesses={workers}", "--dist=loadfile", "--no-loadscope-reorder"]
-    command = [sys.executable, "-m", "pytest", *parallel, *arguments.passed_on]
+    given = [word for word in arguments.passed_on if word != "--all"]
+    is_chosen = given != arguments.passed_on or any(".py" in word for word in given)
+    tier = [] if is_chosen else ["-m", "not integration"]  # a later -m takes its place
+    command = [sys.executable, "-m", "pytest", *parallel, *tier, *given]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python many times
     return subprocess.run(command, cwd=locations.PROJECT, env=environment).returncode

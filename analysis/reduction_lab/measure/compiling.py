@@ -94,12 +94,13 @@ class Build:
         return list(dict.fromkeys(options))
 
     def compile(self, module: Module, target: Path) -> str:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         return _run(*self.nvcc(module), *LINKING, *self._libraries, "-o", target)
 
     def make(self, targets: list[str], cores: int, *options: str) -> str:
         """Some of CMake's targets."""
         cmake = self.toolchain.cmake
+        self.folder.mkdir(parents=True, exist_ok=True)
         architecture = f"{self.architecture}-{'virtual' if self.ptx_only else 'real'}"
         options = (*self.toolchain.cmake_options, *options)
         places = (f"-S{locations.PROJECT}", f"-B{self.folder}")

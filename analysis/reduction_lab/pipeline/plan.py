@@ -12,6 +12,7 @@ from pathlib import Path
 
 from reduction_lab.core import locations, working_files
 from reduction_lab.core.device import Device
+from reduction_lab.core.errors import progress
 from reduction_lab.core.files import digest
 from reduction_lab.measure import precompiling
 from reduction_lab.measure.driver import Driver
@@ -105,6 +106,15 @@ class PlannedStudy:
     def is_ready(self) -> bool:
         """For its evidence to be taken."""
         return all(program.exists() for program in self.programs) and self.is_timed()
+
+    def clear_damage(self) -> None:
+        """Snakemake takes any file that exists for a finished one."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for step in self.steps:
+            self.output(step).unlink(missing_ok=True)
+        for file in filter(working_files.is_damaged, self.folder.rglob("[!.]*.*")):
+            progress(f"warning: {file} is damaged, and will be made again.")
+            file.unlink()
 
     @functools.cached_property
     def steps(self) -> list[str]:

@@ -13,7 +13,7 @@ from reduction_lab.core.errors import LabError, progress
 from reduction_lab.core.files import digest
 from reduction_lab.measure.fingerprints import fingerprint
 from reduction_lab.measure.planning import StudyPlan
-from reduction_lab.pipeline.plan import RECORD, TIME, TIMINGS, CardPlan, PlannedStudy, record_in
+from reduction_lab.pipeline.plan import TIME, TIMINGS, CardPlan, PlannedStudy, record_in
 from reduction_lab.store import outside_files, run_folders
 from reduction_lab.store.load_results import TEXT
 from reduction_lab.store.manifest import Manifest, StudyRecord, read_manifest, was_edited
@@ -51,13 +51,6 @@ class Run:
         """Says what is being continued, and restores any damaged file of that run."""
         card, remedy = self.card, "To measure everything again, add --fresh."
         unfinished = [study for study in card.studies.values() if TIME in study.steps]
-        for study in card.studies.values():
-            study.folder.mkdir(parents=True, exist_ok=True)
-            for file in filter(working_files.is_damaged, study.folder.rglob("[!.]*.*")):
-                progress(f"warning: {file} is damaged, and will be made again.")
-                file.unlink()
-        for study in unfinished:
-            (study.folder / RECORD).unlink(missing_ok=True)
         if run := self._continued():
             self._repair(run)
             progress(f"Continuing {run_folders.label(run)}. {remedy}")

@@ -50,6 +50,8 @@ class Session:
             self.plan = self.goal.plan
             self._left = {study: {*study.steps} for study in self.plan.studies()}
             if self.for_real:
+                for study in self.plan.studies():
+                    study.clear_damage()
                 self.goal.begin()
                 self.paper.begin()
                 if self.request.fresh:

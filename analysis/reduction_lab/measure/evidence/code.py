@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from reduction_lab.core.files import digest, write_atomically
+from reduction_lab.core import working_files
+from reduction_lab.core.files import digest
 from reduction_lab.core.privacy import without_paths
 from reduction_lab.machine.toolchain import Toolchain
 from reduction_lab.measure.driver import Driver
@@ -71,8 +72,8 @@ def count_of(opcode: str, facts: dict[str, int]) -> int:
 def facts_of_module(module: Path, toolchain: Toolchain) -> dict[str, dict[str, int]]:
     """By mangled name. Kept beside the module, which several studies may share."""
     kept = module.with_suffix(f".{digest(module.read_bytes() + Path(__file__).read_bytes())}.json")
-    if not kept.exists():
-        write_atomically(kept, json.dumps(read_listing(disassemble(module, toolchain))))
+    if not working_files.is_whole(kept):
+        working_files.write(kept, json.dumps(read_listing(disassemble(module, toolchain))))
     return dict(json.loads(kept.read_text()))
 
 
