@@ -89,6 +89,13 @@ def test_another_toolkits_cupti_is_not_taken(built, tmp_path):
     assert str(other) not in (folder / "build.ninja").read_text()
 
 
+def test_ctest_knows_every_program_and_runs_one(built):
+    ctest = [built.toolchain.cmake.with_name("ctest"), "--test-dir", built.folder]
+    listed = re.findall(r"#\d+: (\w+)", subprocess.check_output([*ctest, "-N"], text=True))
+    assert set(listed) == {file.stem for file in ROOT.glob("tests/cpp/*_test.*")}
+    subprocess.run([*ctest, "-R", "host_test", "--no-tests=error"], check=True)
+
+
 def test_the_checker_the_samples_input_and_the_shapes(built):
     assert passed(built, "host_test") >= 12
 

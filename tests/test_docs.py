@@ -11,6 +11,7 @@ import yaml
 import synthetic
 from clones import blocks, changes, clone_of, follow
 from reduction_lab.cli import arguments
+from reduction_lab.core.version import VERSION
 from synthetic import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")]
@@ -114,3 +115,7 @@ def test_links_and_paths_lead_somewhere(page):
         if not re.search("quarter|mine|slides|NAME", name)
     }
     assert {name for name in named if not (ROOT / name).exists()} == set()
+
+
+def test_the_citation_is_of_this_version():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == VERSION

@@ -9,6 +9,7 @@ from reduction_lab.core import tables
 from reduction_lab.judge import summary
 from reduction_lab.pipeline import publishing
 from reduction_lab.store import load_results
+from reduction_lab.study import validation
 from synthetic import ROOT
 
 # Each folder also has the tables that its release made from its first run.
@@ -42,3 +43,13 @@ def test_a_run_gives_the_times_and_verdicts_that_it_gave_then(version):
         reported = [results[study] for study in then["study"].unique()]
         now = pd.read_csv(io.StringIO(tables.to_csv(table(reported))))
         pd.testing.assert_frame_equal(now[then.columns], then)
+
+
+def test_a_claim_whose_new_test_the_run_cannot_meet_keeps_the_verdict_of_its_own():
+    [run] = RUNS[2]
+    then, now = (
+        summary.claims_table(load_results.load_run(run, studies)).set_index("claim")
+        for studies in ({}, validation.load())
+    )
+    assert now.loc[then.index, "verdict"].equals(then["verdict"])
+    assert "the earlier test's verdict" in now.loc["segments-beat-cub", "amended"]

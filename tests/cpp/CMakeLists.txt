@@ -15,7 +15,10 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE lab_harness ReductionLab::reduce GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE MODULE_FOLDER="${PROJECT_BINARY_DIR}/modules")
   add_dependencies(cpp_tests ${name})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
+# These load the kernels, which `./reproduce build` compiles into its own build folder.
+set_tests_properties(kernels_test tasks_test PROPERTIES REQUIRED_FILES "${PROJECT_BINARY_DIR}/modules")
 
 add_library(older_card OBJECT older_card.cu)
 target_link_libraries(older_card PRIVATE ReductionLab::reduce)

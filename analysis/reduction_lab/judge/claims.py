@@ -15,7 +15,7 @@ from reduction_lab.study.cases import SMS
 from reduction_lab.study.quantities import TIMING
 from reduction_lab.study.schema import Check, Claim, Study
 
-BY_ITS_OWN_TEST = "the test was revised after this run, so this is the verdict of the earlier test"
+BY_ITS_OWN_TEST = "the run lacks what the new test needs, so this is the earlier test's verdict"
 PRECEDENCE: tuple[Verdict, ...] = ("not measured", "contradicted", "inconclusive", "holds")
 
 

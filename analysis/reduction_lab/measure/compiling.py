@@ -108,10 +108,15 @@ class Build:
         return said + _run(cmake, "--build", self.folder, "-j", str(cores), "--target", *targets)
 
 
+def give_way() -> None:
+    """For a process that needs no GPU. The others go first, since they cannot run side by side."""
+    os.nice(10)
+
+
 def _run(*command: str | Path) -> str:
     done = subprocess.run(
         command, cwd=locations.workspace(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-        text=True, errors="replace",
+        text=True, errors="replace", preexec_fn=give_way,
     )  # fmt: skip
     if done.returncode:
         noise = re.compile(r"\[\d+/\d+\]|-- |ninja: |FAILED: |.* -o \S+\.o\b")

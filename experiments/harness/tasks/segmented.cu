@@ -52,7 +52,7 @@ __global__ void start_from(Value identity, Op op, Dtype dtype, std::size_t count
 
 // A thread takes a chunk of the input, so one giant segment costs no more than many small ones.
 __global__ void gather_segments(const void* input, Op op, Dtype dtype, std::size_t n, Bounds bounds,
-                       Expected* expected) {
+                                Expected* expected) {
   std::size_t i = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * kChunk;
   if (i >= n) return;
   const std::size_t end = min(n, i + kChunk);
@@ -83,8 +83,8 @@ __global__ void gather_segments(const void* input, Op op, Dtype dtype, std::size
 
 // Leaves the float that is expected in `sum`, whatever the operation.
 __global__ void find_wrong_segment(const void* output, Op op, Dtype result, std::size_t bytes,
-                           double rounding, Dtype rounded_to, Bounds bounds, Expected* expected,
-                           unsigned long long* first) {
+                                   double rounding, Dtype rounded_to, Bounds bounds,
+                                   Expected* expected, unsigned long long* first) {
   const std::size_t which = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (which >= bounds.count) return;
   const std::size_t length = bounds.begin(which + 1) - bounds.begin(which);
@@ -122,8 +122,8 @@ void Segmented::expect(const Call& call, const Contents& contents) {
   start_from<<<divide_up(bounds.count, 256), 256, 0, call.stream>>>(identity, op, dtype,
                                                                     bounds.count, expected);
   if (n > 0) {
-    gather_segments<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n, bounds,
-                                                                expected);
+    gather_segments<<<divide_up(n, 128 * kChunk), 128, 0, call.stream>>>(call.input, op, dtype, n,
+                                                                         bounds, expected);
   }
   check(cudaGetLastError());
 }

@@ -16,6 +16,7 @@ from reduction_lab.core import working_files
 from reduction_lab.core.files import digest
 from reduction_lab.core.privacy import without_paths
 from reduction_lab.machine.toolchain import Toolchain
+from reduction_lab.measure.compiling import give_way
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.evidence.stage import Unavailable, require_tool
 from reduction_lab.measure.planning import Entry, StudyPlan
@@ -85,6 +86,7 @@ def disassemble(module: Path, toolchain: Toolchain | None = None) -> str:
         env=os.environ | {"NVDISASM_PATH": str(nvdisasm.parent)},
         capture_output=True,
         text=True,
+        preexec_fn=give_way,
     )
     if done.returncode:
         raise Unavailable(f"cuobjdump failed: {without_paths(done.stderr.strip())}")
