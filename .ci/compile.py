@@ -41,7 +41,7 @@ def compile_for(architecture: int, every: bool) -> None:
     cores = len(os.sched_getaffinity(0))
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
         if every:
-            (programs := Programs(build)).make_driver(cores)
+            (programs := Programs(build)).make_driver()
             list(pool.map(programs.compile, modules))
         else:
             modules = [ONE_TYPE.get(m.kernel, m) for m in modules if can_differ(build, m)]

@@ -40,7 +40,7 @@ def first_process_of_bench(gpu, folder, family):
 
     programs, cores = Programs(setup.build_for(gpu)), len(os.sched_getaffinity(0))
     with concurrent.futures.ThreadPoolExecutor(cores) as pool:
-        driver = pool.submit(programs.make_driver, cores)
+        driver = pool.submit(programs.make_driver)
         list(pool.map(programs.compile, map(plan.module, cases)))
         driver.result()
     process = user_kernels.time(Driver(programs, gpu), plan, plan.entries(cases), 0, [])

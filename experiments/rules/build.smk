@@ -21,11 +21,10 @@ rule driver:
     log:
         "build/{build}/logs/driver.{content}.log",
     priority: priority("driver")
-    threads: 3
     resources:
         **of_every_card(1),
     run:
-        session.compile(wildcards.build, "", threads, Path(log[0]))
+        session.compile(wildcards.build, "", Path(log[0]))
 
 
 rule kernel:
@@ -39,7 +38,7 @@ rule kernel:
     resources:
         **of_every_card(1),
     run:
-        session.compile(wildcards.build, wildcards.module, 1, Path(log[0]))
+        session.compile(wildcards.build, wildcards.module, Path(log[0]))
 
 
 # It needs the cards to itself, and yields to the main studies. So it runs once they are timed or

@@ -40,8 +40,8 @@ def of_its_card(**amounts):
 # Priorities put the jobs in order. Edges could not, as one study's failure would stop the others.
 ORDER = [
     "driver", "slow kernel", "kernel", "main time", "gate", "main counters", "main code",
-    "main sanitizer", "later slow kernel", "precompile", "later kernel", "time", "counters", "code",
-    "sanitizer",
+    "later slow kernel", "precompile", "later kernel", "time", "counters", "code",
+    "main sanitizer", "sanitizer",
 ]  # fmt: skip
 
 

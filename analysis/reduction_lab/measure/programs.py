@@ -14,6 +14,8 @@ from reduction_lab.measure.dependencies import Dependencies
 from reduction_lab.measure.planning import Module
 from reduction_lab.study import kernel_files
 
+DRIVER_UNITS = 3  # which are compiled at once
+
 
 class Programs:
     def __init__(self, build: Build) -> None:
@@ -68,14 +70,14 @@ class Programs:
             made.replace(target.with_name(f"{module.name}.so"))
         return said
 
-    def make_driver(self, cores: int) -> str:
+    def make_driver(self) -> str:
         folder = self.build.folder
         with locks.hold(folder / "lock", "the build"):
             if self.driver.exists():
                 return ""
             for target in ("lab_harness", "driver"):  # Ninja would go by the files' dates
                 shutil.rmtree(folder / f"CMakeFiles/{target}.dir", ignore_errors=True)
-            said = self.build.make(["driver", "hosted_driver"], cores)
+            said = self.build.make(["driver", "hosted_driver"], DRIVER_UNITS)
             self.dependencies.require_unchanged(self.dependencies.of_driver.files)
             for older in {*folder.glob("drivers/*")} - {self.driver.parent}:
                 shutil.rmtree(older)

@@ -45,7 +45,7 @@ class Measuring(Goal):
             self._answer(run, study)
         was_timing = bool(self.untimed)
         self.untimed -= {study} if TIME not in left else set()
-        if was_timing and not self.untimed and study.stages and len(os.sched_getaffinity(0)) > 3:
+        if was_timing and not self.untimed and study.stages and len(os.sched_getaffinity(0)) > 1:
             # The counters leave most cores idle, and most of the report does not depend on them.
             for folder in filter(None, (own.folder for own in self.runs.values())):
                 self.drafts[folder] = _DRAFTING.submit(_draft, folder)

@@ -173,15 +173,13 @@ class Session:
             self.errors.append(f"{study}: {said}" if study else "A job has failed; see above.")
             raise JobFailed from None
 
-    def compile(self, build: str, module: str, cores: int, log: Path) -> None:
+    def compile(self, build: str, module: str, log: Path) -> None:
         """With no module, the driver."""
         programs = self.plan.builds[build]
         output = programs.named(module) if module else programs.driver
         with self.job(log), self._bar.job(output, f"Compiling {module or 'the driver'}"):
             log.write_text(
-                programs.compile(programs.modules[module])
-                if module
-                else programs.make_driver(cores)
+                programs.compile(programs.modules[module]) if module else programs.make_driver()
             )
 
     def do(self, study: PlannedStudy, step: str, log: Path) -> None:

@@ -200,7 +200,8 @@ std::vector<Outcome> time_cases(const Job& job) {
         ->Unit(benchmark::kMicrosecond)
         ->Iterations(1);
   }
-  benchmark::RunSpecifiedBenchmarks();
+  // This matches every name too. With ".", Google Benchmark copies its list for each one it adds.
+  benchmark::RunSpecifiedBenchmarks(std::string("^"));
   phases.end("sampling");
   phases.print();
   return outcomes;

@@ -50,6 +50,11 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
   };
   unsigned across = std::max(kWarp / work.width, 8U);
+  // Where a few tiles are split many times, a large struct does better with wider ones.
+  if (work.is_costly && work.width == 2 && work.rows > 4 * kMinSplitRows &&
+      tiles(kWarp) <= kLargeCardSms / 5) {
+    across = kWarp;
+  }
   const unsigned splits = column_splits(work, tiles(across), std::uint64_t{across} * work.width);
 
   // More lanes fill the card, but a lane needs enough rows to pay for combining it.
