@@ -14,10 +14,12 @@ from reduction_lab.study import outline, validation
 
 SLOWEST = [
     "compiled",
+    "ops_package",
     "described_cards",
     "wheel",
     "slurm",
     "kernels_on_a_cpu",
+    "rebuilding",
     "measuring",
     "workflow",
     "docs",

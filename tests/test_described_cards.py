@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import synthetic
+from reduction_lab.judge.standing import standing
 from reduction_lab.render.figures.figure_points import our_panels
-from reduction_lab.render.pages import lesson_data
 from reduction_lab.store import load_results
 from reduction_lab.study import lessons, study_files
 from synthetic.cards import CARDS
@@ -84,8 +84,8 @@ def test_a_cause_is_called_true_or_false_only_on_evidence_about_it(job):
     for name, result in job.results.items():
         for cause in lessons.lesson_of(name, result.study).causes:
             verdicts = set(job.claims.loc[cause.claims, "verdict"])
-            if lesson_data.standing(cause, result) in ("supports", "differs"):
+            if standing(cause, result) in ("supports", "differs"):
                 assert verdicts & {"holds", "contradicted"}, cause.says
     [cause] = lessons.written()["argmax"].causes
     assert job.claims.loc["arg-beats-cub", "verdict"] == "contradicted"
-    assert lesson_data.standing(cause, job.results["argmax"]) == "absent"
+    assert standing(cause, job.results["argmax"]) == "absent"

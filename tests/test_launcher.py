@@ -59,6 +59,7 @@ def finish(process: subprocess.Popen[str]) -> dict[str, Any]:
     return {**json.loads(output), "errors": errors}
 
 
+@pytest.mark.integration
 def test_two_launchers_install_once_and_new_pins_install_again(checkout: Path) -> None:
     pin(checkout, 1)
     both = [start(checkout, "two words") for _ in range(2)]

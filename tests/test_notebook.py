@@ -35,6 +35,7 @@ def test_it_stores_no_output():
     assert all(not cell["outputs"] and not cell["execution_count"] for cell in CELLS.values())
 
 
+@pytest.mark.integration
 def test_it_measures_then_shows_and_downloads_the_report(in_the_checkout, monkeypatch, capsys):
     in_the_checkout.add_study(
         text=STUDY.replace("id: faster\n", "id: faster\n    source: harris\n")

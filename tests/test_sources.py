@@ -171,6 +171,7 @@ literature: [{source: paper, relative_to: {IN_FLIGHT: 1}}]
 """
 
 
+@pytest.mark.integration
 def test_rows_match_our_cases_on_a_swept_parameter(machine):
     table = machine.write("t.csv", "In flight,time (s)\n1,0.008\n2,0.004\n4,0.002\n")
     options = ["--device", "A10", "--kernel", "wide_loads", "--n", "2^25", "--source", "paper"]

@@ -32,6 +32,7 @@ def stored(machine):
     return {path: path.read_bytes() for path in files}
 
 
+@pytest.mark.integration
 def test_a_dry_run_tells_what_an_edit_will_cost(machine):
     machine.add_kernel('#include "../headers/mine.cuh"')
     header = machine.write("headers/mine.cuh", "int first;")
@@ -78,6 +79,7 @@ def test_a_failed_job_fails(machine):
     assert "cudaErrorIllegalAddress" in log.read_text()
 
 
+@pytest.mark.integration
 def test_no_forced_rerun_or_clean_loses_a_measurement(measured):
     before = stored(measured)
     measured.run("measure", "tiny", "--", "--forceall")

@@ -3,6 +3,7 @@
 import functools
 import io
 import itertools
+import os
 import re
 from collections.abc import Container
 from pathlib import Path
@@ -99,15 +100,13 @@ def changed_since(hashes: dict[str, str]) -> list[str]:
 
 def with_headers(source: Path) -> list[Path]:
     """The file, and every header of ours or of the user's that it includes."""
-    files = [source]
+    files, folders = [source], include_folders()
     for file in files:
-        places = itertools.product(
-            [file.parent, *include_folders()], INCLUDE.findall(text_of(file))
-        )
-        headers = {
-            (folder / name).resolve() for folder, name in places if (folder / name).is_file()
-        }
-        files += sorted(headers.difference(files))
+        names = INCLUDE.findall(text_of(file))
+        places = [f"{folder}/{name}" for folder in (file.parent, *folders) for name in names]
+        places += (name for name in names if name.startswith("/"))
+        found = {os.path.realpath(place) for place in filter(os.path.isfile, places)}
+        files += map(Path, sorted(found.difference(map(str, files))))
     return files
 
 

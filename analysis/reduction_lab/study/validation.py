@@ -21,28 +21,41 @@ READ_BY = {
     "real_parameter": ((int, float), "a number"),
     "word_parameter": ((int, str), "a word"),
 }
-_kernels = functools.cache(kernel_files.by_name)  # for one study's checks
+# These are kept while one set of studies is checked.
+_kernels = functools.cache(kernel_files.by_name)
+_knobs = functools.cache(kernel_files.knobs)
 _warn_once = functools.cache(progress)
 
 
 def load(names: Iterable[str] = ()) -> dict[str, Study]:
     """The named studies, or all, each checked in full."""
-    return {name: validate(path) for name, path in study_files.choose(list(names)).items()}
+    _look_again()
+    return {name: _validate(path) for name, path in study_files.choose(list(names)).items()}
 
 
 def load_valid() -> dict[str, Study]:
     """Every study without a mistake: one that is being written must not stop another's report."""
+    _look_again()
     valid = {}
     for name, path in study_files.by_name().items():
         try:
-            valid[name] = validate(path)
+            valid[name] = _validate(path)
         except LabError as mistake:
             _warn_once(f"warning: {mistake}\nThat file is ignored, and each run uses its own copy.")
     return valid
 
 
 def validate(path: Path) -> Study:
+    _look_again()
+    return _validate(path)
+
+
+def _look_again() -> None:
     _kernels.cache_clear()
+    _knobs.cache_clear()
+
+
+def _validate(path: Path) -> Study:
     study = study_files.read(path)
     with at(locations.shown(path)):
         for number, group in enumerate(groups(study), start=1):
@@ -90,7 +103,7 @@ def _check_group(group: Group) -> None:
         if not re.match(NAME_PATTERN, kernel):
             raise LabError(f"rename '{kernel}': use {study_files.NAME_RULE}")
         if group.params or group.defines:
-            parameters, identifiers = kernel_files.knobs(files[kernel])
+            parameters, identifiers = _knobs(files[kernel])
             parameters |= dict.fromkeys(tasks.TASKS[task].params, "word_parameter")
             _require(f"parameter of {kernel}", group.params, parameters)
             _require(f"macro of {kernel}", group.defines, identifiers)
