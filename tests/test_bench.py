@@ -101,6 +101,7 @@ def test_a_race_that_only_the_optimiser_made_is_shown_and_keeps_its_time(machine
     )
 
 
+@pytest.mark.integration
 def test_many_files_of_one_name_are_all_timed_within_100_columns(machine):
     files = [
         machine.write(f"{k}/a long name of a folder of solutions/sum.cu", SUM) for k in range(32)

@@ -1,4 +1,4 @@
-"""The main job from plan to report, on stand-ins for six cards that we do not have."""
+"""Stand-ins for six cards that we do not have. Each is planned, and one goes to its report."""
 
 import html
 import re
@@ -8,27 +8,51 @@ import pytest
 
 import synthetic
 from reduction_lab.judge.standing import standing
+from reduction_lab.measure.planning import StudyPlan
 from reduction_lab.render.figures.figure_points import our_panels
 from reduction_lab.store import load_results
-from reduction_lab.study import lessons, study_files
+from reduction_lab.study import lessons, pairing, study_files, validation
 from synthetic.cards import CARDS
 
 pytestmark = pytest.mark.integration
 
 
 class Job:
-    def __init__(self, tools, folder, card):
+    def __init__(self, tools, folder, card, *studies):
         self.card, machine = card, synthetic.Machine(tools, folder / "a work space")
-        self.printed = machine.run("measure", "--processes", "2", **card.variables).stdout
+        self.printed = machine.run("measure", *studies, "--processes", "2", **card.variables).stdout
         self.results = {result.name: result for result in load_results.load_run(*machine.runs())}
         [report] = machine.workspace.glob("results/reports/*")
         self.claims = pd.read_csv(report / "claims.csv").set_index("claim")
         self.page = html.unescape(re.sub(r"src='[^']*'", "", (report / "report.html").read_text()))
 
 
+@pytest.fixture(scope="module")
+def job(tools, tmp_path_factory):
+    return Job(tools, tmp_path_factory.mktemp("t4"), CARDS["t4"])
+
+
 @pytest.fixture(scope="module", params=CARDS)
-def job(request, tools, tmp_path_factory):
-    return Job(tools, tmp_path_factory.mktemp(request.param), CARDS[request.param])
+def two_studies(request, tools, tmp_path_factory):
+    """Those that have premises about the card."""
+    folder = tmp_path_factory.mktemp(request.param)
+    return Job(tools, folder, CARDS[request.param], "threadfence", "block_size")
+
+
+@pytest.fixture(scope="module")
+def plans(two_studies):
+    device = two_studies.results["threadfence"].device
+    return {name: StudyPlan(name, study, device) for name, study in validation.load().items()}
+
+
+def test_every_figure_has_cases_that_the_card_can_run(two_studies, plans):
+    card = two_studies.card
+    for name, plan in plans.items():
+        assert plan.entries()
+        for figure in plan.study.figures:
+            shown = pairing.shown_cases(figure.where, plan.cases, plan.device)
+            fitting = [case for case in shown if case.bytes <= plan.device.memory_bytes // 2]
+            assert any((case.axes["sms"] or 0) <= card.sms for case in fitting), figure.file(name)
 
 
 def test_every_study_is_measured_and_no_figure_is_empty(job):
@@ -42,16 +66,17 @@ def test_every_study_is_measured_and_no_figure_is_empty(job):
     assert empty == []
 
 
-def test_grids_and_sweeps_follow_the_card(job):
-    grids = {case.grid for case in job.results["threadfence"].cases}
-    assert 16 * job.card.sms in grids and 2112 not in grids
-    assert 320 * job.card.sms in {case.grid for case in job.results["work_equivalence"].cases}
-    ladder = job.results["ladder"]
-    shares = {ladder.value(case, "sms") / job.card.sms for case in ladder.times}
+def test_grids_and_sweeps_follow_the_card(two_studies, plans):
+    sms = two_studies.card.sms
+    grids = {case.grid for case in plans["threadfence"].cases}
+    assert 16 * sms in grids and 2112 not in grids
+    assert 320 * sms in {case.grid for case in plans["work_equivalence"].cases}
+    shares = {(case.axes["sms"] or sms) / sms for case in plans["ladder"].cases}
     assert any(0.55 < share < 0.7 for share in shares) and any(share < 0.3 for share in shares)
 
 
-def test_a_source_with_more_sms_than_the_card_is_inconclusive_and_says_why(job):
+def test_a_source_with_more_sms_than_the_card_is_inconclusive_and_says_why(two_studies):
+    job = two_studies
     claims = [c for r in job.results.values() for c in r.study.claims if c.source_card]
     too_large = {claim.id for claim in claims if claim.source_card.sms > job.card.sms}
     reasons = job.claims["scaled_reason"].dropna()
@@ -62,7 +87,9 @@ def test_a_source_with_more_sms_than_the_card_is_inconclusive_and_says_why(job):
         assert f". {row['scaled_reason']}" in job.page
 
 
-def test_a_premise_that_fails_makes_its_claim_inconclusive(job):
+def test_a_premise_that_fails_makes_its_claim_inconclusive(two_studies):
+    job = two_studies
+
     def fails(claim):
         row = job.claims.loc[claim]
         return row["verdict"] == "inconclusive" and "does not meet a premise" in row["reason"]

@@ -133,6 +133,7 @@ def test_a_case_too_large_for_the_card_is_listed_with_its_reason(machine):
     assert "Skipped reduce0 sum i32 n=1073741824 block=256 cold: needs more" in page.read_text()
 
 
+@pytest.mark.integration
 def test_cards_run_side_by_side_one_job_each(machine):
     machine.run("measure", "tiny", "--gpus", "all", *QUICK, SYNTHETIC_GPUS="2", SYNTHETIC_DELAY="2")
     first, second = ([e for e in machine.launches() if e["device"] == d] for d in "01")
@@ -150,6 +151,7 @@ def test_a_second_invocation_waits_says_so_and_repeats_nothing(machine):
     assert (first.returncode, second.returncode, len(machine.launches())) == (0, 0, 2)
 
 
+@pytest.mark.integration
 def test_an_invocation_on_another_card_does_not_wait_for_the_timing(machine):
     machine.environment["SYNTHETIC_GPUS"] = "2"
     first, gate = machine.start_held("time-2013", "measure", "tiny", "--no-evidence")
@@ -168,6 +170,7 @@ def test_a_claim_added_later_takes_only_the_counters_that_it_lacks(measured):
     assert len(pd.read_csv(measured.runs()[0] / "tiny/counters.csv")) == 4
 
 
+@pytest.mark.integration
 def test_a_jetson_in_exclusive_mode(machine):
     unusual = {"SYNTHETIC_INTEGRATED": "1", "SYNTHETIC_COMPUTE_MODE": "3", "SYNTHETIC_DELAY": "0.3"}
     peak = "  - {id: peak, says: s, checks: [{effect: reduce0.fraction_of_peak, at_most: 1}], at"
@@ -202,6 +205,7 @@ def test_what_cannot_start_gets_one_message(machine, arguments, variables, messa
     assert machine.runs() == []
 
 
+@pytest.mark.integration
 def test_a_peers_wrong_result_is_a_finding_and_does_not_fail_the_run(machine):
     machine.write("kernels/baselines/cub_broken.cu", "// Wrong.\nSYNTHETIC_WRONG\n")
     machine.add_study(text=STUDY.replace("reduce1", "cub_broken"))

@@ -27,7 +27,7 @@ def test_build_shows_another_architectures_error_at_the_users_line(machine):
     broken = "#if __CUDA_ARCH__ >= 1000\nint int;\n#endif\n"
     machine.add_kernel(broken + REDUCE2)
     machine.add_study("mine", "title: T\nquestion: Q\ncases: [{kernel: mine, n: 9}]")
-    real = {"CUDACXX": nvcc, "SYNTHETIC_GPUS": "0"}
+    real = {"CUDACXX": nvcc, "CXX": "g++", "SYNTHETIC_GPUS": "0"}
     machine.run("build", "mine", **real)
     machine.run("build", "mine", "--arch", "compute_75", **real)
     failed = machine.run("build", "mine", "--arch", "sm_100", status=2, **real)

@@ -124,6 +124,7 @@ def test_a_hostile_card_and_claim_stay_text_from_measuring_to_the_paper(machine)
     assert run.parent.name in set(pd.read_csv(machine.workspace / "figures/claims.csv")["gpu"])
 
 
+@pytest.mark.integration
 def test_a_renamed_study_keeps_one_set_of_claims_and_a_removed_one_its_results(
     workspace, monkeypatch
 ):
@@ -185,6 +186,7 @@ def test_tables_of_counters_come_from_a_card_that_has_them(quoted):
     assert list(made["studies"]["ladder"]["tables"]["counters"]["on"]) == ["h200", "a10"]
 
 
+@pytest.mark.integration
 def test_the_abstract_counts_no_claim_that_only_another_card_has(quoted, workspace):
     ours = [r for r in quoted if r.name != "block_size"]
     theirs = [as_another_card(r) for r in quoted if (r.gpu, r.name) == ("h200", "block_size")]

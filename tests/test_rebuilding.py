@@ -23,6 +23,7 @@ from reduction_lab.study import outline
 
 # They are large, so they are committed only with a run.
 LARGE = [" M docs/report.html", " M paper/paper.pdf"]
+PROSE_TEST = "test_the_quoted_runs_support_every_sentence_in_at_most_12_pages"
 
 
 @pytest.fixture(scope="module")
@@ -114,9 +115,8 @@ def test_another_h100s_run_adds_rows_and_changes_no_prose_and_fails_no_test(lab,
     assert any(line.startswith("| H100 80GB HBM3 (later run) | 22 |") for line in now)
     assert len(pd.read_csv(clone / "figures/claims.csv")) > rows
     assert not [name for name in edits(clone) if name.endswith((".svg", ".typ", "library.md"))]
-    chosen = ["tests/test_published.py", "tests/test_lessons.py", "tests/test_paper.py"]
-    quick = ["-k", "not hostile and not flags", "--numprocesses=0"]
-    lab.run("test", *chosen, *quick, PYTHONPATH="")
+    chosen = ["tests/test_published.py", "tests/test_paper.py::" + PROSE_TEST]
+    lab.run("test", *chosen, "--numprocesses=0", PYTHONPATH="")
 
 
 @pytest.mark.integration

@@ -175,6 +175,7 @@ def test_a_slip_gets_its_remedy(without_a_gpu, typed, remedy):
     assert remedy in without_a_gpu.run("report", *typed, status=2).stderr
 
 
+@pytest.mark.integration
 def test_a_cards_report_has_the_newest_of_each_study(measured):
     measured.add_study("second")
     measured.run("measure", "second", "--fresh", "--no-evidence", "--processes", "2")

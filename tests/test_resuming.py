@@ -46,6 +46,7 @@ def test_ctrl_c_says_how_to_resume(machine):
     resumes_with_each_process_measured_once(machine)
 
 
+@pytest.mark.integration
 def test_killing_only_the_command_starts_no_further_job(machine):
     process, gate = hold_second_process(machine, *MEASURE)
     process.kill()
@@ -55,6 +56,7 @@ def test_killing_only_the_command_starts_no_further_job(machine):
     assert [launch["seed"] for launch in machine.launches()] in (SEEDS[:1], SEEDS[:2])
 
 
+@pytest.mark.integration
 def test_a_run_is_finished_and_stored_when_nobody_reads_its_progress(machine):
     process, gate = hold_second_process(machine, *MEASURE)
     process.stderr.close()
@@ -90,6 +92,7 @@ def test_a_failing_write_is_named_and_stores_no_half_study(machine):
     assert [launch["seed"] for launch in machine.launches()] == SEEDS and machine.runs()
 
 
+@pytest.mark.integration
 def test_a_stopped_fresh_run_gives_the_command_that_resumes_it(machine):
     machine.run(*MEASURE)
     process, gate = hold_second_process(machine, *MEASURE, "--fresh")

@@ -126,6 +126,7 @@ def test_compare_fails_when_a_case_has_gone_wrong(measured):
     assert "2 lost" in measured.run("compare", *measured.runs(), status=1).stderr
 
 
+@pytest.mark.integration
 def test_compare_names_what_only_the_old_run_has(measured):
     measured.add_study("other")
     measured.run("measure", "other", "--no-evidence")

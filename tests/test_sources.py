@@ -200,6 +200,7 @@ claims:
 """
 
 
+@pytest.mark.integration
 def test_a_metric_or_an_opcode_is_taken_by_its_name_without_timing_again(machine):
     machine.run("measure", "tiny")
     timed = [entry for entry in machine.launches() if entry["mode"] == "time"]

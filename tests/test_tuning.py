@@ -42,6 +42,7 @@ def test_speed_is_reported_on_sizes_that_the_search_never_saw():
     assert not {case.bytes for case in frontier} & set(tuning.SIZES)
 
 
+@pytest.mark.integration
 def test_tune_writes_a_table_that_the_next_build_uses(machine, workspace):
     shipped = kernel_files.locate(tuning.TABLE).read_text()
     machine.run("tune")

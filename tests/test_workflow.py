@@ -71,6 +71,7 @@ def test_a_study_depends_on_the_parts_of_the_harness_that_it_uses(machine):
     } <= timed & untimed
 
 
+@pytest.mark.integration
 def test_a_failed_job_fails(machine):
     machine.add_kernel("int SYNTHETIC_FAULT;")
     assert "Error in rule time" in machine.snakemake("measure", *BOTH, status=2).stderr
@@ -118,6 +119,7 @@ def test_a_bad_nvcc_flag_is_refused_before_anything_is_built(machine, flag):
     assert f"tiny: reduce0 with flags '{flag}'" in error and "Compiling" not in error
 
 
+@pytest.mark.integration
 def test_the_manuals_picture_is_the_graph(machine):
     (machine.workspace / "docs").mkdir()
     config = ("--config", "studies=reduce0_vs_reduce1,axes")
@@ -133,6 +135,7 @@ def test_the_manuals_picture_is_the_graph(machine):
     assert {("kernel", "time"), ("time", "count"), ("analyse", "draw")} <= drawn
 
 
+@pytest.mark.integration
 def test_bench_and_tune_are_targets(machine):
     machine.write("a.cu", (ROOT / "example/bench/sum.cu").read_text())
     printed = machine.snakemake("bench", "--config", "files=a.cu", "sizes=2^20").stdout
@@ -175,6 +178,7 @@ def test_one_start_of_a_tool_serves_several_studies_and_none_gets_anothers_findi
         assert set(counted.str.split().str[0]) == {"reduce0", kernel}
 
 
+@pytest.mark.integration
 def test_a_terminal_gets_one_bar_and_no_line_for_each_job(machine):
     terminal, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 100))

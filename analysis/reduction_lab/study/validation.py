@@ -45,11 +45,6 @@ def load_valid() -> dict[str, Study]:
     return valid
 
 
-def validate(path: Path) -> Study:
-    _look_again()
-    return _validate(path)
-
-
 def _look_again() -> None:
     _kernels.cache_clear()
     _knobs.cache_clear()
