@@ -7,6 +7,7 @@ import shutil
 import signal
 
 import pandas as pd
+import pytest
 
 from reduction_lab.study import kernel_files
 

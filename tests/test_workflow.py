@@ -37,8 +37,10 @@ def test_a_dry_run_tells_what_an_edit_will_cost(machine):
     machine.add_kernel('#include "../headers/mine.cuh"')
     header = machine.write("headers/mine.cuh", "int first;")
     assert "Report: " in machine.snakemake("measure", *BOTH).stdout
-    order = [entry["mode"] for entry in machine.launches("time", "profile", "sanitize")]
-    assert order[:4] == ["time"] * 4 and set(order[4:]) == {"profile", "sanitize"}
+    timed, others = machine.launches(), machine.launches("profile", "sanitize")
+    assert len(timed) == 4 and {other["mode"] for other in others} == {"profile", "sanitize"}
+    for one, other in itertools.product(timed, others):
+        assert one["end"] <= other["start"] or other["end"] <= one["start"]
     assert "Nothing to be done" in machine.snakemake("measure", "-n", *BOTH).stdout
 
     header.write_text("int first;  // a comment")
@@ -122,7 +124,7 @@ def test_a_bad_nvcc_flag_is_refused_before_anything_is_built(machine, flag):
 @pytest.mark.integration
 def test_the_manuals_picture_is_the_graph(machine):
     (machine.workspace / "docs").mkdir()
-    config = ("--config", "studies=reduce0_vs_reduce1,axes")
+    config = ("--config", "studies=reduce0_vs_reduce1,axes,load_width")
     graph = machine.snakemake("measure", "paper", "--rulegraph", *config, **ROOMY).stdout
     picture = (ROOT / "docs/workflow.svg").read_text()
 
@@ -170,6 +172,7 @@ def test_processes_that_start_together_are_timed_one_at_a_time(machine):
 
 def test_one_start_of_a_tool_serves_several_studies_and_none_gets_anothers_finding(machine):
     machine.add_kernel("int SYNTHETIC_RACE;")
+    machine.run("measure", "mine", "tiny", "--processes", "2", "--no-evidence")
     error = machine.run("measure", "mine", "tiny", "--processes", "2", status=2).stderr
     assert len(machine.launches("profile")) == 1
     assert "mine: compute-sanitizer found" in error and "tiny: compute-sanitizer" not in error

@@ -16,9 +16,17 @@ def timed(w):
     return programs(w) + here([study_of(w).output("time")])
 
 
+def countable(w):
+    return timed(w) if study_of(w).needs_its_times("counters") else programs(w) + after_the_gate()
+
+
+def after_the_gate():
+    return GATE * bool(plan.built_later)
+
+
 rule precompile:
     input:
-        lambda w: here([study_of(w).card.programs.driver]) + GATE * bool(plan.built_later),
+        lambda w: here([study_of(w).card.programs.driver]) + after_the_gate(),
     output:
         temp(WORK + "/precompiled"),
     log:
@@ -46,7 +54,7 @@ rule time:
 
 rule count:
     input:
-        timed,
+        countable,
     output:
         update(ASKED + "/counters.csv"),
     log:

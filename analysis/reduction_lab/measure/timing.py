@@ -17,6 +17,7 @@ from reduction_lab.study.quantities import DTYPE_BYTES, UNTRACED_PROTOCOLS
 
 PROBE_TIMEOUT_S = 60
 STARTED_AT_ONCE = 10
+KEPT_BY_A_FRAMEWORK = 12 * 2**30  # the most device memory that an idle one is expected to hold
 Process = dict[str, Any]
 
 
@@ -28,6 +29,8 @@ def time_processes(
     largest = max(case["n"] * DTYPE_BYTES[case["dtype"]] for _, part in jobs for case in part)
     has_room = driver.is_roomy and largest <= driver.device.memory_bytes // 4
     at_once = STARTED_AT_ONCE if has_room else 1
+    if any(case["module"].endswith(".py") for _, part in jobs for case in part):
+        at_once = min(at_once, driver.device.memory_bytes // KEPT_BY_A_FRAMEWORK or 1)
     taken = {index: _Taken() for index in planned}
     for first in range(0, len(jobs), at_once):
         with _started(driver, batch := jobs[first : first + at_once]) as turns:

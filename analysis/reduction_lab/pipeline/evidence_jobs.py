@@ -23,6 +23,7 @@ class Wanted(NamedTuple):
     earlier: list[pd.DataFrame]
     """The fullest table that the study already has, if it has one."""
     missing: dict[Case, Entry]
+    """With the outcome of each one's timing, if the stage needs that."""
 
 
 def examine(study: PlannedStudy, stage: str, driver: Driver) -> None:
@@ -52,7 +53,7 @@ def _examined_with_others(study: PlannedStudy, stage: str, driver: Driver) -> bo
         if (
             other is not study
             and is_waiting
-            and other.is_ready
+            and other.is_ready_for(stage)
             and (both := plan.joined_with(other.plan))
         ):
             plan, together[other] = both, _wanted(other, stage)
@@ -62,7 +63,8 @@ def _examined_with_others(study: PlannedStudy, stage: str, driver: Driver) -> bo
     with contextlib.suppress(Unavailable):
         table = COLLECT[stage](driver, plan, cases)
         rows = {case.name: row for case, row in cases.items()}
-        if not sanitizer.faults(rows[row["case"]] | row for row in table.to_dict("records")):
+        found_in = (rows[row["case"]] | row for row in table.to_dict("records"))
+        if stage != "sanitizer" or not sanitizer.faults(found_in):
             for own, wanted in together.items():
                 found = table[table["case"].isin([case.name for case in wanted.missing])]
                 _write(own, stage, [*wanted.earlier, found])
@@ -78,6 +80,10 @@ def _wanted(study: PlannedStudy, stage: str) -> Wanted:
     usable = [table for table in found if set(plan.own_columns(stage)) <= set(table)]
     earlier = [max(usable, key=len)] if usable else []
     done = {name for table in earlier for name in table["case"]}
+    if not study.needs_its_times(stage):
+        cases = plan.counted_cases()
+        built = (c for c in cases if study.card.programs.build.can_compile(plan.module(c)))
+        return Wanted(earlier, {case: {} for case in built if case.name not in done})
     outcomes = tables.read_csv(study.folder / run_folders.CASES, TEXT).to_dict("records")
     rows = {row["case"]: {str(key): value for key, value in row.items()} for row in outcomes}
     cases = plan.counted_cases() if stage == "counters" else plan.cases

@@ -102,10 +102,17 @@ class PlannedStudy:
             map(working_files.is_damaged, self.pieces)
         )
 
-    @property
-    def is_ready(self) -> bool:
-        """For its evidence to be taken."""
-        return all(program.exists() for program in self.programs) and self.is_timed()
+    def needs_its_times(self, stage: str) -> bool:
+        """Counters mostly do not, so they can be taken while other kernels compile.
+
+        Only a trace tells which launch to count. The main studies are timed before anything else.
+        """
+        is_traced = any(case.protocol == "traced" for case in self.plan.cases)
+        return stage != "counters" or self.is_main or is_traced
+
+    def is_ready_for(self, stage: str) -> bool:
+        is_built = all(program.exists() for program in self.programs)
+        return is_built and (not self.needs_its_times(stage) or self.is_timed())
 
     def clear_damage(self) -> None:
         """Snakemake takes any file that exists for a finished one."""

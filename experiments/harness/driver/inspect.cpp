@@ -34,7 +34,9 @@ void call_once(Fixture& fixture, Outcome& outcome, bool profiled) {
     fixture.run_on_other_values();  // its first call may compile or tune
   fixture.arm();
   check(cudaDeviceSynchronize());
-  if (!profiled) {
+  // A call's launches are known from its graph or its trace. Otherwise they cannot be counted.
+  if (!profiled ||
+      (outcome.launches.count == 0 && fixture.planned().protocol != Protocol::traced)) {
     fixture.run();
   } else if (run_profiled(fixture)) {
     outcome.launches.count = 1;

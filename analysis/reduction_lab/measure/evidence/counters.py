@@ -27,7 +27,7 @@ NO_PERMISSION = (
 
 
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
-    cases = [case for case, row in ran.items() if row["launch_count"] > 0]
+    cases = [case for case, row in ran.items() if row.get("launch_count", 1) > 0]
     named = {plan.study.column_of(name): metric for name, metric in plan.study.counters.items()}
     if not cases:
         return pd.DataFrame(columns=["case", *COUNTERS, *named])
@@ -40,8 +40,11 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     # The driver says how many launches it let the profiler see. For a call that it cannot capture
     # in a graph it gives no count, so we use the count from the timed run.
     profiled = {outcome["case"]: outcome["launch_count"] for outcome in finished.outcomes}
-    launches = {case.name: int(profiled[case.name] or ran[case]["launch_count"]) for case in cases}
-    main = [int(ran[case].get("main_launch", 0)) for case in cases]
+    counts = {case: profiled[case.name] or ran[case].get("launch_count", 0) for case in cases}
+    launches = {case.name: int(count) for case, count in counts.items() if count}
+    main = [int(ran[case].get("main_launch", 0)) for case, count in counts.items() if count]
+    if not launches:
+        return pd.DataFrame(columns=["case", *COUNTERS, *named])
     table = first_launches(finished.output, launches, metrics, main)
     return table.reindex(columns=list(dict.fromkeys([*table.columns, *named])))
 
