@@ -19,7 +19,7 @@ FLOOR_BLOCKS = (1024, 2048, 8192)  # in words of 4 bytes
 
 
 @triton.jit(do_not_specialize=["writers"])
-def _move(source, target, read, written, writers, BLOCK: tl.constexpr):  # noqa: N803
+def _move(source, target, read, written, writers, BLOCK: tl.constexpr):
     """Each program reads one block or writes one. The writers are spread among the readers."""
     program = tl.program_id(0).to(tl.int64)
     before = program * writers // tl.num_programs(0)
