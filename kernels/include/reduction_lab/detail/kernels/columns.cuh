@@ -5,7 +5,7 @@
 // each, and are combined as in ticket.cuh. The grid is (tiles of a matrix, splits, matrices).
 #pragma once
 
-#include <reduction_lab/detail/grid/collect.cuh>
+#include <reduction_lab/detail/grid/split_tile.cuh>
 #include <reduction_lab/detail/thread/columns.cuh>
 #include <reduction_lab/detail/tuning/columns.hpp>
 
@@ -33,17 +33,13 @@ static __global__ void __launch_bounds__(kMaxColumnThreads, 2)
     reduce_columns(const Matrices<Reducer, Outputs> work, unsigned across, Workspace* workspace) {
   using Own = NeighbouringColumns<Reducer>;
   using Accumulator = AccumulatorOf<Reducer>;
-  using WideAccumulator = WideOf<Reducer>;
   extern __shared__ Vector reduction_lab_columns[];
   auto* of_warps = reinterpret_cast<Accumulator*>(reduction_lab_columns);
   const Reducer& reducer = work.reducer;
   const unsigned results = across * Own::kWidth;
   const unsigned splits = gridDim.y;
-  const unsigned value_slots = splits * results * kWords<WideAccumulator>;
-  const unsigned tile = blockIdx.z * gridDim.x + blockIdx.x;
-  Slot* slots = workspace->of_blocks + (splits > 1 ? tile * (value_slots + 1) : 0);
-  Counter* counter = &slots[splits > 1 ? value_slots : 0].bits;
-  const std::uint64_t ticket = take_ticket(counter, splits > 1);
+  const SplitTile<Reducer> tile(workspace->of_blocks, blockIdx.z * gridDim.x + blockIdx.x, splits,
+                                results, splits > 1);
 
   const unsigned shift = __ffs(across) - 1;
   const unsigned lanes = blockDim.x >> shift;
@@ -84,13 +80,9 @@ static __global__ void __launch_bounds__(kMaxColumnThreads, 2)
   partial = detail::reduce_lanes(reducer, partial, group);
   if (__builtin_expect(splits > 1, false)) {
     const unsigned first = result * splits;
-    if (rank == 0) {
-      detail::send(slots, first + blockIdx.y, detail::convert<WideAccumulator>(partial));
-    }
-    if (!is_last(counter, ticket, splits)) return;
-    constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kBatch : 1;
-    const auto total =
-        detail::collect<kAtOnce>(reducer, slots, first + rank, group, first + splits);
+    if (rank == 0) tile.send(first + blockIdx.y, partial);
+    if (!tile.is_collector()) return;
+    const auto total = tile.template collect<kBatch>(reducer, first + rank, group, first + splits);
     partial = detail::convert<Accumulator>(detail::reduce_lanes(reducer, total, group));
   }
   const unsigned column = first_column + result;

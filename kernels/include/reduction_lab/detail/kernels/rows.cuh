@@ -4,7 +4,7 @@
 
 #include <reduction_lab/detail/arguments.hpp>
 #include <reduction_lab/detail/block/tile.cuh>
-#include <reduction_lab/detail/grid/ticket.cuh>
+#include <reduction_lab/detail/grid/split_tile.cuh>
 #include <reduction_lab/detail/tuning/rows.cuh>
 
 namespace reduction_lab::detail {
@@ -101,18 +101,14 @@ static __global__ void __launch_bounds__(kRowThreads)
   }
 }
 
-// With `Split`, the grid is (chunks, rows), and a row's blocks are combined as in ticket.cuh. Each
-// row has slots for every chunk, and then one for its tickets.
+// With `Split`, the grid is (chunks, rows), and each row is a tile that its chunks share.
 template <typename Rows, Step By, bool Split>
 static __global__ void __launch_bounds__(kMaxThreads, 1)
     reduce_rows(const Rows rows, unsigned lanes, unsigned chunk_steps, Workspace* workspace) {
   using Reducer = typename Rows::Reducer;
   const Reducer& reducer = rows.reducer;
   if constexpr (Split) {
-    using WideAccumulator = WideOf<Reducer>;
-    const unsigned value_slots = gridDim.x * kWords<WideAccumulator>;
-    Slot* slots = workspace->of_blocks + blockIdx.y * (value_slots + 1);
-    const std::uint64_t ticket = take_ticket(&slots[value_slots].bits);
+    const SplitTile<Reducer> tile(workspace->of_blocks, blockIdx.y, gridDim.x, 1);
     const std::size_t first = std::size_t{blockIdx.x} * chunk_steps;
     const unsigned steps = blockIdx.x + 1 < gridDim.x
                                ? chunk_steps
@@ -120,15 +116,10 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
     const auto partial = detail::block_reduce(
         reducer, detail::reduce_part<By>(reducer, rows.start(blockIdx.y), rows.length, first, steps,
                                          threadIdx.x, blockDim.x));
-    if (threadIdx.x == 0)
-      detail::send(slots, blockIdx.x, detail::convert<WideAccumulator>(partial));
-    if (!is_last(&slots[value_slots].bits, ticket, gridDim.x)) return;
-    WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
-#pragma unroll 1
-    for (unsigned chunk = threadIdx.x; chunk < gridDim.x; chunk += blockDim.x) {
-      total = reducer.combine(total, detail::receive<WideAccumulator>(slots, chunk));
-    }
-    total = detail::block_reduce(reducer, total);
+    if (threadIdx.x == 0) tile.send(blockIdx.x, partial);
+    if (!tile.is_collector()) return;
+    const auto total = detail::block_reduce(
+        reducer, tile.template collect<1>(reducer, threadIdx.x, blockDim.x, gridDim.x));
     if (threadIdx.x == 0)
       detail::finish_row(rows, blockIdx.y, detail::convert<AccumulatorOf<Reducer>>(total));
   } else {
@@ -195,7 +186,7 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
 template <typename Rows>
 static cudaError_t launch_rows(RowShape shape, void* workspace, const Rows& rows, std::size_t count,
                                cudaStream_t stream) {
-  const unsigned row_slots = shape.chunks * kWords<WideOf<typename Rows::Reducer>> + 1;
+  const unsigned row_slots = slots_of_tile(shape.chunks, kWords<WideOf<typename Rows::Reducer>>);
   const std::size_t max_rows = shape.chunks > 1 ? kMaxBlocks / row_slots : 1U << 30;
   for (std::size_t first = 0; first < count; first += max_rows) {
     const Rows some = rows.slice(first, static_cast<unsigned>(std::min(max_rows, count - first)));

@@ -4,7 +4,7 @@
 // each, and are combined as in ticket.cuh. The grid is (tiles, splits).
 #pragma once
 
-#include <reduction_lab/detail/grid/collect.cuh>
+#include <reduction_lab/detail/grid/split_tile.cuh>
 #include <reduction_lab/detail/thread/strided.cuh>
 #include <reduction_lab/detail/tuning/strided.hpp>
 
@@ -62,10 +62,7 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
   const StridedShape shape = work.shape;
   const unsigned results = shape.columns * Own::kWidth;
   const bool is_split = gridDim.y > 1;
-  const unsigned value_slots = gridDim.y * results * kWords<WideAccumulator>;
-  Slot* slots = workspace->of_blocks + (is_split ? blockIdx.x * (value_slots + 1) : 0);
-  Counter* counter = &slots[is_split ? value_slots : 0].bits;
-  const std::uint64_t ticket = take_ticket(counter, is_split);
+  const SplitTile<Reducer> tile(workspace->of_blocks, blockIdx.x, gridDim.y, results, is_split);
 
   const unsigned inner = shape.lanes_are_neighbours ? shape.lanes : shape.columns;
   const unsigned lane = shape.lanes_are_neighbours ? threadIdx.x % inner : threadIdx.x / inner;
@@ -118,17 +115,11 @@ static __global__ void __launch_bounds__(kStridedThreads, kBlocksPerSm<Reducer>)
   __syncthreads();
   partial = detail::reduce_groups(reducer, partial, &shared.partials[0], results, groups);
   if (is_split) {
-    if (threadIdx.x < results) {
-      detail::send(slots, blockIdx.y * results + threadIdx.x,
-                   detail::convert<WideAccumulator>(partial));
-    }
-    if (!is_last(counter, ticket, gridDim.y)) return;
-    WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
-    constexpr unsigned kAtOnce = kWords<WideAccumulator> <= 2 ? kItemsPerThread : 1;
-    if (is_in_group) {
-      total = detail::collect<kAtOnce>(reducer, slots, threadIdx.x, groups * results,
-                                       gridDim.y * results);
-    }
+    if (threadIdx.x < results) tile.send(blockIdx.y * results + threadIdx.x, partial);
+    if (!tile.is_collector()) return;
+    const unsigned end = is_in_group ? gridDim.y * results : 0;
+    auto total =
+        tile.template collect<kItemsPerThread>(reducer, threadIdx.x, groups * results, end);
     total = detail::reduce_groups(reducer, total, &shared.totals[0], results, groups);
     partial = detail::convert<Accumulator>(total);
   }
