@@ -47,6 +47,8 @@ Finding explained(Fixture& fixture, Finding finding, const Contents& contents,
   } else if (remembers) {
     finding.detail +=
         ", which was the answer before the input changed: it seems to remember its result";
+  } else if (could_be_rounding && attempt(fixture, contents, Start::held).ok()) {
+    finding.detail += ", but it is right on a second try, so it seems to have a race";
   } else if (could_be_rounding) {
     finding.detail +=
         ". Every exact input passes, so the cause is rounding. Add in a tree or in a wider type, "
