@@ -82,6 +82,7 @@ def test_a_users_file_has_the_outcome_on_its_first_line(lab, name):
         row for label, row in rows.items() if label not in {*PEERS.values(), "kernel", "read floor"}
     ]
     assert own[-1].endswith("%") != is_wrong and timed(rows) >= {"CUB", "read floor"}
+    assert "Target application returned an error" not in " ".join(printed.split())
     if is_wrong:
         assert re.search("no time. (wrong: .*expected|failed: .*when it is read)", own[0])
     if name == "honest/ends_on_host.py":

@@ -1,9 +1,15 @@
 """Reading what cuobjdump, ncu and compute-sanitizer print. The text here is made up."""
 
+import dataclasses
+import types
+
 import pytest
 
+from reduction_lab.core.device import NOMINAL_DEVICE
 from reduction_lab.measure.evidence import code, counters, sanitizer
 from reduction_lab.measure.evidence.stage import Unavailable
+from reduction_lab.measure.planning import StudyPlan
+from reduction_lab.study import validation
 
 LISTING = """
  Function kernel:
@@ -74,3 +80,15 @@ def test_an_excuse_covers_racecheck_alone():
 def test_racechecks_count_is_not_its_print_limit():
     summary = "========= RACECHECK SUMMARY: 4 hazards displayed (8 errors, 1 warning)"
     assert sanitizer.read_findings(summary)[0] == 9
+
+
+@pytest.mark.parametrize(
+    ("takes_one_size", "sizes"), [(True, {2**22}), (False, {2**15, 2**15 + 1})]
+)
+def test_races_are_checked_at_sizes_that_the_kernel_takes(monkeypatch, takes_one_size, sizes):
+    tried = set()
+    plan = types.SimpleNamespace(entries=lambda cases: tried.update(case.n for case in cases))
+    monkeypatch.setattr(sanitizer, "_run", lambda *_, **__: (0, "", ""))
+    case = StudyPlan("ladder", validation.load(["ladder"])["ladder"], NOMINAL_DEVICE).cases[0]
+    sanitizer.races(None, plan, dataclasses.replace(case, n=2**22), takes_one_size)
+    assert tried == sizes

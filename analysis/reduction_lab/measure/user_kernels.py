@@ -37,12 +37,12 @@ def time(
         if case.kernel in plan.untried and outcomes.get(case.name, {}).get("status") == "ok"
     }
     _refuse_impossible_speeds(passed, timing.samples(process), driver.device.peak_gb_per_s)
-    if index == 0:
-        _refuse_races(driver, plan, passed)
-        _find_whole_tiles(driver, plan, left, outcomes)
     for case in left:
         if case["kernel"] in plan.untried and _takes_one_size(driver, case):
             outcomes.get(case["case"], {})["takes_one_size"] = 1
+    if index == 0:
+        _refuse_races(driver, plan, passed)
+        _find_whole_tiles(driver, plan, left, outcomes)
     return process
 
 
@@ -104,7 +104,12 @@ def _refuse_races(driver: Driver, plan: StudyPlan, outcomes: dict[Case, Entry]) 
     progress("Checking for races in shared memory")
     at_once = 1 if driver.exclusive else RACECHECKS_AT_ONCE
     with concurrent.futures.ThreadPoolExecutor(at_once) as pool:
-        jobs = {k: pool.submit(sanitizer.races, driver, plan, case) for k, case in largest.items()}
+        jobs = {
+            kernel: pool.submit(
+                sanitizer.races, driver, plan, case, "takes_one_size" in outcomes[case]
+            )
+            for kernel, case in largest.items()
+        }
     for case, outcome in outcomes.items():
         try:
             error, warning = jobs[case.kernel].result() if case.kernel in jobs else ("", "")

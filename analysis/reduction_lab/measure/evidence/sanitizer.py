@@ -111,13 +111,17 @@ def _by_kernel(cases: list[Case]) -> list[list[Case]]:
     return [[*own] for _, own in itertools.groupby(cases, lambda case: case.kernel)]
 
 
-def races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:
+def races(driver: Driver, plan: StudyPlan, case: Case, takes_one_size: bool) -> tuple[str, str]:
     """The first error and the first warning of racecheck, each empty if there is none.
 
     A race between warps is an error, and one within a warp is a warning. The optimiser may move a
     load out of its branch, which racecheck reports too. So an error must also show without it.
     """
-    error, warning = _first_races(driver, plan, case)
+    row = int(case.options.get("length", 0))
+    # One size is ragged, and the other is whole blocks for a kernel that is told no size.
+    small = {max(min(case.n, RACECHECK_ELEMENTS + extra), row) for extra in (0, 1)}
+    sizes = {case.n} if takes_one_size else small
+    error, warning = _first_races(driver, plan, case, sizes)
     if not error:
         return error, warning
     flags = {"flags": f"{case.axes['flags']} -G"}
@@ -126,17 +130,14 @@ def races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:
         driver.programs.compile(plan.module(unoptimised))
     except LabError:
         return error, warning
-    if _first_races(driver, plan, unoptimised)[0]:
+    if _first_races(driver, plan, unoptimised, sizes)[0]:
         return error, warning
     return "", f"{error}. It is gone in a build with -G, so the optimiser may have moved a load"
 
 
-def _first_races(driver: Driver, plan: StudyPlan, case: Case) -> tuple[str, str]:
-    row = int(case.options.get("length", 0))
-    ragged = max(min(case.n, RACECHECK_ELEMENTS + 1), row)
-    whole_blocks = max(min(case.n, RACECHECK_ELEMENTS), row)  # for a kernel that takes no size
-    small = [dataclasses.replace(case, n=n, protocol="sample") for n in {ragged, whole_blocks}]
-    output = _run(driver, "racecheck", plan.entries(small), print_limit=50)[2]
+def _first_races(driver: Driver, plan: StudyPlan, case: Case, sizes: set[int]) -> tuple[str, str]:
+    cases = [dataclasses.replace(case, n=n, protocol="sample") for n in sizes]
+    output = _run(driver, "racecheck", plan.entries(cases), print_limit=50)[2]
     found = [
         (kind, _brief(" ".join(text.replace("=", "").split())))
         for kind, text in RACE.findall(output)
