@@ -159,6 +159,9 @@ inline std::size_t __cvta_generic_to_shared(const void*) {
 
 #define __builtin_assume(holds) \
   ((holds) ? void() : cpu::fail("what it told the compiler to assume is false"))
+inline unsigned __umulhi(unsigned left, unsigned right) {
+  return std::uint64_t{left} * right >> 32;
+}
 inline std::uint64_t __umul64hi(std::uint64_t left, std::uint64_t right) {
   return static_cast<unsigned __int128>(left) * right >> 64;
 }

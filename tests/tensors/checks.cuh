@@ -162,7 +162,7 @@ template <typename Operation, typename T, typename Output>
 void check_operation(bool thorough) {
   static std::mt19937 random(25);
   std::vector<View> views = chosen_views();
-  for (int i = 0; i < (thorough ? 300 : 40); ++i) views.push_back(random_view(random));
+  for (int i = 0; i < (thorough ? 300 : 40); ++i) views.push_back(random_view(random, i % 10 == 0 ? 60000 : 2000));
   // Only a norm promises to be right where its terms would overflow.
   const Data last = std::is_integral_v<T>             ? Data::whole
                     : std::is_same_v<Operation, Norm> ? Data::mixed

@@ -99,6 +99,15 @@ inline std::vector<View> chosen_views() {
       dense({12, 5, 32}, {0, 2}),
       dense({90, 2, 512}, {0, 2}),
       dense({120, 2, 49}, {0, 2}),
+      dense({3, 1300, 24}, {0, 2}),
+      dense({40001, 17}, {0}),
+      dense({11, 3, 701, 3}, {0, 2}),
+      dense({2, 9001}, {0}, 1),
+      dense({900, 3}, {0}),
+      dense({700, 5, 8}, {1}),
+      dense({3, 2, 3, 2, 3, 2, 3, 2, 3, 2}, {0, 2, 4, 6, 8}),
+      {{70, 3, 90}, {1, 70, 210}, {1}},
+      {{300, 9}, {-130, 13}, {0}},
       {{48, 100}, {1, 48}, {0, 1}},
       {{32, 5, 30}, {1, 960, 32}, {2}},
       {{5000}, {-1}, {0}},
@@ -108,13 +117,13 @@ inline std::vector<View> chosen_views() {
 }
 
 // A dense tensor that is then sliced, flipped, broadcast and permuted.
-inline View random_view(std::mt19937& random) {
-  constexpr std::int64_t kSizes[] = {1, 2, 3, 4, 7, 8, 16, 33, 64};
+inline View random_view(std::mt19937& random, std::int64_t most) {
+  constexpr std::int64_t kSizes[] = {1, 2, 3, 4, 7, 8, 16, 33, 64, 257, 1001};
   View view;
   std::int64_t stride = 1;
   std::int64_t count = 1;
   for (unsigned axis = 0, rank = 1 + random() % 5; axis < rank; ++axis) {
-    const std::int64_t size = std::min(kSizes[random() % std::size(kSizes)], 2000 / count);
+    const std::int64_t size = std::min(kSizes[random() % std::size(kSizes)], most / count);
     const unsigned kind = random() % 10;
     const std::int64_t own = kind == 0 ? 0 : kind == 1 ? -stride : kind == 2 ? 2 * stride : stride;
     const unsigned place = random() % 3 == 0 ? random() % (axis + 1) : 0;

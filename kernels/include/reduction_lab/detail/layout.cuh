@@ -30,6 +30,17 @@ struct Axis {
   }
 };
 
+// The least stride comes first. A broadcast axis comes last, since it moves to no new memory.
+template <typename AnyAxis>
+void sort_by_stride(AnyAxis* begin, AnyAxis* end) {
+  const auto is_nearer = [](const AnyAxis& a, const AnyAxis& b) {
+    return std::uint64_t(std::abs(a.stride)) - 1 < std::uint64_t(std::abs(b.stride)) - 1;
+  };
+  for (AnyAxis* axis = begin; axis != end; ++axis) {  // stable_sort would allocate
+    std::rotate(std::upper_bound(begin, axis, *axis, is_nearer), axis, axis + 1);
+  }
+}
+
 struct Offsets {
   std::int64_t input;
   std::int64_t output;
@@ -72,17 +83,6 @@ struct Walk {
                        [&](const Axis& axis) { return axis.stride % length == 0; });
   }
 
-  // The least stride comes first. A broadcast axis comes last, since it moves to no new memory.
-  void sort_by_stride() {
-    const auto distance = [](const Axis& axis) { return std::uint64_t(std::abs(axis.stride)) - 1; };
-    for (Axis* axis = at; axis != at + rank; ++axis) {  // stable_sort would allocate
-      const auto is_nearer = [&](const Axis& a, const Axis& b) {
-        return distance(a) < distance(b);
-      };
-      std::rotate(std::upper_bound(at, axis, *axis, is_nearer), axis, axis + 1);
-    }
-  }
-
   // Makes one axis of any two that follow each other in memory. At least one axis is left.
   void merge() {
     int merged = 0;
@@ -105,41 +105,6 @@ struct Walk {
     at[axis].size = size;
     at[axis].reciprocal = ~std::uint64_t{0} / std::max<std::uint64_t>(size, 1);
   }
-};
-
-// Gives the input offsets of the positions first, first + step, and so on, in a Walk of two axes.
-// It adds the step to the inner index and carries into the outer one. That takes far fewer
-// instructions than dividing each position by the inner axis's size.
-class TwoAxisCursor {
- public:
-  __device__ __forceinline__ TwoAxisCursor(const Walk& walk, std::uint64_t first, unsigned step)
-      : size_(walk.at[0].size),
-        carry_(walk.at[1].stride - static_cast<std::int64_t>(size_) * walk.at[0].stride),
-        place_(place_of(walk, first)),
-        step_(place_of(walk, step)) {}
-
-  __device__ __forceinline__ std::int64_t next() {
-    const std::int64_t offset = place_.offset;
-    place_ = {place_.inner + step_.inner, offset + step_.offset};
-    if (place_.inner >= size_) place_ = {place_.inner - size_, place_.offset + carry_};
-    return offset;
-  }
-
- private:
-  struct Place {
-    std::uint64_t inner;  // the index along the first axis
-    std::int64_t offset;
-  };
-  static __device__ __forceinline__ Place place_of(const Walk& walk, std::uint64_t position) {
-    const Axis::Division parts = walk.at[0].divide(position);
-    return {parts.remainder, static_cast<std::int64_t>(parts.remainder) * walk.at[0].stride +
-                                 static_cast<std::int64_t>(parts.quotient) * walk.at[1].stride};
-  }
-
-  std::uint64_t size_;
-  std::int64_t carry_;
-  Place place_;
-  Place step_;
 };
 
 template <typename T>
@@ -183,8 +148,8 @@ std::optional<Layout<T>> simplify(const TensorView<T>& view, const Axes& axes, b
   layout.memory = detail::extent(view.data, is_empty ? 0 : reach[0] - reach[1] + 1);
   layout.memory.begin += reach[1] * sizeof(T);
   layout.memory.end += reach[1] * sizeof(T);
-  layout.kept.sort_by_stride();
-  if (any_order) layout.reduced.sort_by_stride();
+  sort_by_stride(layout.kept.at, layout.kept.at + layout.kept.rank);
+  if (any_order) sort_by_stride(layout.reduced.at, layout.reduced.at + layout.reduced.rank);
   layout.kept.merge();
   layout.reduced.merge();
   return layout;

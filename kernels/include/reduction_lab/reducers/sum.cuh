@@ -56,7 +56,14 @@ struct Sum<T, true> {
       return static_cast<Accumulator>(sum);
     } else
 #endif
+    if constexpr (sizeof(T) < sizeof(int) && N <= 1024) {
+      int sum = 0;
+#pragma unroll
+      for (const T value : values) sum += value;
+      return static_cast<Accumulator>(sum);
+    } else {
       return detail::lift_each(*this, values, 0, 0);
+    }
   }
   __device__ Accumulator combine(Accumulator left, Accumulator right) const { return left + right; }
   __device__ Output finalize(Accumulator sum, std::size_t) const {

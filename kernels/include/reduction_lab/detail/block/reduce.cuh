@@ -31,4 +31,24 @@ __device__ __forceinline__ Value block_reduce(const Reducer& reducer, Value valu
   }
 }
 
+// The threads form `groups` rows of `results` values. The first row gets each result's total.
+template <typename Reducer, typename Value>
+__device__ __forceinline__ Value reduce_groups(const Reducer& reducer, Value value, Value* shared,
+                                               unsigned results, unsigned groups) {
+#pragma unroll 1
+  while (groups > 1) {
+    const unsigned staying = (groups + 1) / 2;
+    // Each round writes only below what the round before it read.
+    if (threadIdx.x >= staying * results && threadIdx.x < groups * results) {
+      shared[threadIdx.x] = value;
+    }
+    __syncthreads();
+    if (threadIdx.x < (groups - staying) * results) {
+      value = reducer.combine(value, shared[threadIdx.x + staying * results]);
+    }
+    groups = staying;
+  }
+  return value;
+}
+
 }  // namespace reduction_lab::detail

@@ -45,7 +45,7 @@ inline constexpr unsigned kMaxMembers = kMaxThreads + kMaxGroups;
 struct Workspace {
   alignas(128) Counter tickets[kMaxGroups];
   Slot of_groups[kMaxGroups];
-  Slot of_blocks[kMaxBlocks];
+  Slot of_blocks[kMaxSlots];
 };
 
 // With room to align it, so that any address will do.

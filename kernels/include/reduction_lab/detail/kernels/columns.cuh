@@ -1,11 +1,12 @@
 // The columns of a batch of matrices whose rows are contiguous. This is the commonest strided
-// layout, and it needs far fewer instructions than the general kernel in strided.cuh.
+// layout, and it needs far fewer instructions than the general kernel in long_boxes.cuh.
 //
 // A block takes a tile of neighbouring columns. Where there are few tiles, several blocks share
-// each, and are combined as in ticket.cuh. The grid is (tiles of a matrix, splits, matrices).
+// each, and are combined as in split_tile.cuh. The grid is (tiles of a matrix, splits, matrices).
 #pragma once
 
 #include <reduction_lab/detail/grid/split_tile.cuh>
+#include <reduction_lab/detail/layout.cuh>
 #include <reduction_lab/detail/thread/columns.cuh>
 #include <reduction_lab/detail/tuning/columns.hpp>
 
@@ -93,7 +94,7 @@ static __global__ void __launch_bounds__(kMaxColumnThreads, 2)
 }
 
 template <typename Reducer>
-inline constexpr bool kFitsColumns = sizeof(AccumulatorOf<Reducer>) <= kColumnAccumulatorBytes &&
+inline constexpr bool kFitsColumns = sizeof(InputOf<Reducer>) > 1 && sizeof(AccumulatorOf<Reducer>) <= kColumnAccumulatorBytes &&
                                      alignof(AccumulatorOf<Reducer>) <= alignof(Vector);
 
 template <typename Reducer>

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <reduction_lab/detail/arguments.hpp>
-#include <reduction_lab/detail/block/tile.cuh>
 #include <reduction_lab/detail/grid/split_tile.cuh>
 #include <reduction_lab/detail/tuning/rows.cuh>
 
@@ -11,7 +10,6 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kRowThreads = 256;  // of a block that has several rows
 inline constexpr unsigned kRowsAtOnce = 4;
-inline constexpr unsigned kRowTileBytes = 16384;
 inline constexpr std::size_t kMaxRowLength = std::size_t{1} << 40;
 
 // The kernels take any type with these members. This one is for rows that follow each other.
@@ -28,7 +26,6 @@ struct DenseRows {
     return {input + first * length, output + first, length, rows, reducer};
   }
   bool are_aligned() const { return detail::is_aligned(input, sizeof(Vector)); }
-  __device__ bool are_dense() const { return true; }
   __device__ const InputOf<Reducer>* start(unsigned row) const { return input + row * length; }
   __device__ void store(unsigned row, OutputOf<Reducer> result) const { output[row] = result; }
 };
@@ -39,33 +36,9 @@ __device__ __forceinline__ void finish_row(const Rows& rows, unsigned row, Accum
   rows.store(row, rows.reducer.finalize(all, rows.length));
 }
 
-// A short row that is no whole number of vectors.
-template <typename Rows>
-static __global__ void __launch_bounds__(kRowThreads)
-    reduce_unaligned_rows(const Rows rows, unsigned block_rows) {
-  using Element = InputOf<typename Rows::Reducer>;
-  __shared__ Tile<Element, kRowTileBytes / sizeof(Element)> tile;
-  const unsigned first = blockIdx.x * block_rows;
-  const unsigned count = min(block_rows, rows.count - first);
-  const auto length = static_cast<unsigned>(rows.length);
-  const auto reduce_each = [&](auto start_of) {
-    for (unsigned row = threadIdx.x; row < count; row += kRowThreads) {
-      const auto all = detail::reduce_short(rows.reducer, start_of(row), length);
-      rows.store(first + row, rows.reducer.finalize(all, length));
-    }
-  };
-  if (rows.are_dense()) {
-    const Element* elements = tile.fetch(rows.start(first), count * length);
-    tile.wait();
-    reduce_each([&](unsigned row) { return elements + row * length; });
-  } else {
-    reduce_each([&](unsigned row) { return rows.start(first + row); });
-  }
-}
-
 // A lane has one vector of a row, so it takes several rows to have enough loads in flight.
-// The bits are those of reduce_rows.
-template <typename Rows>
+// The bits are those of reduce_rows. `Unit` is what one load takes.
+template <typename Rows, typename Unit>
 static __global__ void __launch_bounds__(kRowThreads)
     reduce_narrow_rows(const Rows rows, unsigned lanes) {
   using Reducer = typename Rows::Reducer;
@@ -78,7 +51,7 @@ static __global__ void __launch_bounds__(kRowThreads)
   Vector loaded[kRowsAtOnce];
 #pragma unroll
   for (unsigned k = 0, row = first; k < kRowsAtOnce; ++k, row += stride) {
-    const auto* vectors = reinterpret_cast<const Elements<Vector>*>(rows.start(row));
+    const auto* vectors = reinterpret_cast<const Elements<Unit>*>(rows.start(row));
     loaded[k] = detail::load_if(lane < steps && row < rows.count, vectors + lane, PlainLoad{},
                                 with_hidden_zeros({}));
   }
@@ -156,16 +129,12 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
   };
   const auto blocks_of = [&](unsigned each) { return unsigned(divide_up(rows.count, each)); };
   const bool by_vectors = rows.length > 0 && rows.length % kVectorLength<Element> == 0;
-  if (!by_vectors && rows.length <= kMaxShortSegment) {
-    const unsigned each = kRowTileBytes / sizeof(Element) / std::max<unsigned>(rows.length, 1);
-    return enqueue(reduce_unaligned_rows<Rows>, blocks_of(each), kRowThreads, each);
-  }
   constexpr Step kRagged = kRaggedStep<typename Rows::Reducer>;
   const std::size_t steps = by_vectors ? steps_of<Step::vector, Element>(rows.length)
                                        : steps_of<kRagged, Element>(rows.length);
   const bool aligned = by_vectors && rows.are_aligned();
-  if (aligned && steps <= shape.lanes && shape.lanes <= kWarp) {
-    return enqueue(reduce_narrow_rows<Rows>, blocks_of(kRowsAtOnce * kRowThreads / shape.lanes),
+  if (by_vectors && steps <= shape.lanes && shape.lanes <= kWarp) {
+    return enqueue(aligned ? reduce_narrow_rows<Rows, Vector> : reduce_narrow_rows<Rows, Element>, blocks_of(kRowsAtOnce * kRowThreads / shape.lanes),
                    kRowThreads, shape.lanes);
   }
   const bool split = shape.chunks > 1;

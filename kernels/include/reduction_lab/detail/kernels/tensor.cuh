@@ -2,9 +2,11 @@
 #pragma once
 
 #include <reduction_lab/detail/kernels/columns.cuh>
+#include <reduction_lab/detail/kernels/long_boxes.cuh>
 #include <reduction_lab/detail/kernels/rows.cuh>
-#include <reduction_lab/detail/kernels/strided.cuh>
+#include <reduction_lab/detail/kernels/short_boxes.cuh>
 #include <reduction_lab/detail/outputs.cuh>
+#include <reduction_lab/detail/thread/of_vectors.cuh>
 
 namespace reduction_lab::detail {
 
@@ -28,9 +30,6 @@ struct TensorRows {
     return detail::is_aligned(input, sizeof(Vector)) &&
            kept.keeps_alignment(kVectorLength<Element>);
   }
-  __device__ bool are_dense() const {
-    return kept.rank == 1 && kept.at[0].stride == static_cast<std::int64_t>(length);
-  }
   __device__ const Element* start(unsigned row) const {
     return input + kept.offsets_of(first + row).input;
   }
@@ -45,6 +44,18 @@ bool has_vectors(const Layout<T>& layout, const Walk& along, const Walk& other, 
   return along.at[0].stride == 1 && along.at[0].size % length == 0 &&
          along.keeps_alignment(length, 1) && other.keeps_alignment(length) &&
          detail::is_aligned(layout.input, length * sizeof(T));
+}
+
+// The same tensor, with each vector along its first reduced axis as one element.
+template <typename T>
+Layout<Vector> in_vectors(const Layout<T>& layout) {
+  Layout<Vector> vectors{reinterpret_cast<const Vector*>(layout.input), layout.kept, layout.reduced, layout.memory};
+  for (Walk* walk : {&vectors.kept, &vectors.reduced}) {
+    for (int axis = 0; axis < walk->rank; ++axis) walk->at[axis].stride /= kVectorLength<T>;
+  }
+  vectors.reduced.at[0].stride = 1;
+  vectors.reduced.set_size(0, layout.reduced.at[0].size / kVectorLength<T>);
+  return vectors;
 }
 
 template <typename Reducer, typename Outputs>
@@ -65,33 +76,24 @@ static cudaError_t reduce_tensor(void* workspace, std::size_t bytes,
   }
   if (results == 0) return cudaSuccess;
 
-  if (length == 0 || (reduced.rank == 1 && reduced.at[0].stride == 1)) {
+  const bool is_rows = reduced.rank == 1 && reduced.at[0].stride == 1;
+  if (is_rows && !is_short_row<Reducer>(length) && length > kNarrowShort && (kUseRagged || length % kVectorLength<InputOf<Reducer>> == 0)) {
     const TensorRows<Reducer, Outputs> rows{layout->input, outputs, length, 0, 0, reducer, kept};
     return detail::launch_rows(row_shape<Reducer>(length), workspace, rows, results, stream);
   }
-  const std::int64_t step = std::abs(reduced.at[0].stride);
-  const std::int64_t column = std::abs(kept.at[0].stride);
-  const bool steps_are_inner = column == 0 || (step != 0 && step < column);
-  if (steps_are_inner &&
-      detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>)) {
-    return detail::launch_strided<Vectors::within_result>(workspace, *layout, outputs, reducer,
-                                                          true, stream);
-  }
   if constexpr (kFitsColumns<Reducer>) {
     const ColumnWork work = column_work<Reducer>(*layout);
-    if (reduced.rank == 1 && kept.rank <= 2 && suits_columns(work) &&
+    if (kUseColumns && reduced.rank == 1 && kept.rank <= 2 && suits_columns(work) &&
         detail::has_vectors(*layout, kept, reduced, work.width)) {
       return detail::launch_columns(column_shape(work), workspace, *layout, outputs, reducer,
                                     stream);
     }
   }
-  if (detail::has_vectors(*layout, kept, reduced,
-                          Column<Reducer, Vectors::across_results>::kWidth)) {
-    return detail::launch_strided<Vectors::across_results>(workspace, *layout, outputs, reducer,
-                                                           false, stream);
+  if (length <= kShortLimit) return detail::launch_short_boxes(*layout, outputs, reducer, stream);
+  if (kUsePieces && detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>)) {
+    return detail::launch_long_boxes(workspace, detail::in_vectors(*layout), outputs, OfVectors<Reducer>{reducer}, stream);
   }
-  return detail::launch_strided<Vectors::none>(workspace, *layout, outputs, reducer,
-                                               steps_are_inner, stream);
+  return detail::launch_long_boxes(workspace, *layout, outputs, reducer, stream);
 }
 
 }  // namespace reduction_lab::detail

@@ -1,9 +1,26 @@
 // A thread's part of a few neighbouring columns of a matrix.
 #pragma once
 
-#include <reduction_lab/detail/thread/strided.cuh>
+#include <reduction_lab/detail/arch/cache.cuh>
+#include <reduction_lab/detail/reducer_traits.cuh>
 
 namespace reduction_lab::detail {
+
+template <unsigned Bytes>
+using UnitOf = std::conditional_t<
+    Bytes == 16, uint4,
+    std::conditional_t<
+        Bytes == 8, uint2,
+        std::conditional_t<Bytes == 4, unsigned,
+                           std::conditional_t<Bytes == 2, unsigned short, unsigned char>>>>;
+
+// How many neighbouring results a thread can take, if their accumulators may fill `bytes`.
+template <typename Reducer>
+constexpr unsigned width_within(std::size_t bytes) {
+  unsigned results = kVectorLength<InputOf<Reducer>>;
+  while (results > 1 && results * sizeof(AccumulatorOf<Reducer>) > bytes) results /= 2;
+  return results;
+}
 
 // With these limits, a thread's accumulators and loads together fit 64 registers.
 inline constexpr unsigned kColumnAccumulatorBytes = 32;

@@ -2,7 +2,8 @@
 // card.
 #pragma once
 
-#include <reduction_lab/detail/tuning/strided.hpp>
+#include <cstdint>
+#include <reduction_lab/detail/tuning/shape.hpp>
 
 namespace reduction_lab::detail {
 

@@ -24,22 +24,37 @@ constexpr bool is_valid(RowShape shape) {
 // struct accumulator would have too few bytes in flight.
 template <typename Reducer>
 inline constexpr Step kRaggedStep =
-    kIsCostlyToCombine<Reducer> && kIsHalf<InputOf<Reducer>> ? Step::realigned_vector
+    sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
                                                              : Step::element;
 
 // Realigning takes many instructions, so few lanes with many vectors each do best.
-constexpr RowShape realigned_row_shape(std::size_t vectors) {
-  constexpr unsigned kEach = 3 * kItemsPerThread;
+#define KNOB inline unsigned
+KNOB kRealignEach = 24;
+KNOB kRealignLanes = 64;
+KNOB kCostlyEach = 1;
+KNOB kCostlyNarrow = 1;
+KNOB kRaggedLanes = 1024;
+KNOB kRaggedEach = 1;
+KNOB kCheapLanes = 1024;
+KNOB kCostlyRounds = 2;
+inline RowShape realigned_row_shape(std::size_t vectors) {
+  const unsigned kEach = kRealignEach;
   unsigned lanes = vectors < 16 ? 1 : 4;
-  while (lanes * kEach < vectors && lanes < 2 * kWarp) lanes *= 2;
+  while (lanes * kEach < vectors && lanes < kRealignLanes) lanes *= 2;
   // Each thread of the block that combines the chunks takes at most one of them.
   if (divide_up(vectors, std::size_t{lanes} * kEach) > lanes) lanes = kChunkLanes;
   const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * kEach);
   return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
 }
 
+// Such a row goes to one thread of reduce_short_boxes.
 template <typename Reducer>
-constexpr RowShape row_shape(std::size_t length) {
+constexpr bool is_short_row(std::size_t length) {
+  return length == 0 || (length <= kMaxShortSegment && length % kVectorLength<InputOf<Reducer>> != 0);
+}
+
+template <typename Reducer>
+inline RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
   const bool by_vectors = length % kLength == 0;
   if (!by_vectors && kRaggedStep<Reducer> == Step::realigned_vector) {
@@ -50,15 +65,15 @@ constexpr RowShape row_shape(std::size_t length) {
   // A struct takes more registers, so a block of 1024 threads would have its SM to itself. It also
   // takes longer to combine, so a lane needs more elements to pay for that.
   constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
-  const std::size_t max_lanes = kCostly ? kChunkLanes : kMaxThreads;
-  const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
+  const std::size_t max_lanes = kCostly ? kChunkLanes : by_vectors ? kCheapLanes : kRaggedLanes;
+  const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? kCostlyRounds : kCostlyRounds / 2;
   if (steps > 2 * max_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
     // With a struct, each thread of the block that combines the chunks takes at most one of them.
     const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
-  const std::size_t each = steps <= kWarp ? 1 : at_once;
+  const std::size_t each = steps <= kWarp ? (kCostly ? kCostlyNarrow : 1) : at_once * (!by_vectors ? kRaggedEach : kCostly ? kCostlyEach : 1);
   unsigned lanes = 1;
   while (lanes * each < steps && lanes < max_lanes) lanes *= 2;
   return {lanes, 1};
