@@ -9,6 +9,7 @@
 
 #include <reduction_lab/detail/block/tile.cuh>
 #include <reduction_lab/detail/grid/ticket.cuh>
+#include <reduction_lab/detail/outputs.cuh>
 #include <reduction_lab/detail/thread/segment.cuh>
 
 namespace reduction_lab::detail {
@@ -34,8 +35,8 @@ using TileStateOf = TileState<kWords<WideOf<Reducer>>>;
 constexpr std::size_t tiles_of(std::size_t n) { return n / kTileLength + 1; }
 
 // A warp for each tile, and one for the end. It narrows its search 32 times a step.
-template <typename Offset, unsigned WordCount>
-static __global__ void find_tiles(const Offset* offsets, std::size_t segments,
+template <typename Starts, unsigned WordCount>
+static __global__ void find_tiles(const Starts offsets, std::size_t segments,
                                   TileState<WordCount>* tiles, std::size_t count) {
   const std::size_t which = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / kWarp;
   if (which > count) return;
@@ -61,29 +62,42 @@ struct Segment {
   std::size_t end;
 };
 
-template <unsigned Capacity>
+// What a block does if its offsets go backwards or past the input. If it skips them, the results
+// mean nothing, but it touches no other memory than good offsets could.
+enum class BadOffsets { trap, skip };
+
+template <BadOffsets OnBad>
+__device__ __forceinline__ bool refuses(bool are_bad) {
+  if (OnBad == BadOffsets::trap && are_bad) __trap();
+  return OnBad == BadOffsets::skip && are_bad;
+}
+
+// Only bad offsets can overfill it.
+template <unsigned Capacity, BadOffsets OnBad>
 struct SegmentList {
   unsigned count;
   Segment at[Capacity];
 
   __device__ void add(Segment segment) {
     const unsigned place = atomicAdd(&count, 1U);
-    if (place >= Capacity) __trap();
-    at[place] = segment;
+    if (!refuses<OnBad>(place >= Capacity)) at[place] = segment;
+  }
+  __device__ unsigned size() const {
+    return OnBad == BadOffsets::trap ? count : min(count, Capacity);
   }
 };
 
-template <typename Reducer>
-__device__ __forceinline__ void finish_segment(const Reducer& reducer, OutputOf<Reducer>* output,
+template <typename Reducer, typename Outputs>
+__device__ __forceinline__ void finish_segment(const Reducer& reducer, const Outputs& output,
                                                const Segment& segment, AccumulatorOf<Reducer> all) {
   __builtin_assume(segment.end - segment.begin > 0);
-  output[segment.index] = reducer.finalize(all, segment.end - segment.begin);
+  output.store(segment.index, reducer.finalize(all, segment.end - segment.begin));
 }
 
 // The whole block takes one chunk of a long segment. The last to finish combines them all.
-template <typename Reducer>
+template <typename Reducer, typename Outputs>
 __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const InputOf<Reducer>* input,
-                                             OutputOf<Reducer>* output, TileStateOf<Reducer>* tiles,
+                                             const Outputs& output, TileStateOf<Reducer>* tiles,
                                              const Segment segment, std::size_t chunk) {
   using WideAccumulator = WideOf<Reducer>;
   const std::size_t begin = segment.begin + chunk * kTileLength;
@@ -120,15 +134,15 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
   __syncthreads();
 }
 
-// Offsets that go backwards or past the input trap. Every segment is looked at by some block.
-template <typename Reducer, typename Offset>
+// Every segment is looked at by some block, whatever the offsets are.
+template <BadOffsets OnBad, typename Reducer, typename Starts, typename Outputs>
 static __global__ void __launch_bounds__(kTileThreads)
-    reduce_segments(const InputOf<Reducer>* input, std::size_t n, const Offset* offsets,
-                    OutputOf<Reducer>* output, TileStateOf<Reducer>* tiles, const Reducer reducer) {
+    reduce_segments(const InputOf<Reducer>* input, std::size_t n, const Starts offsets,
+                    const Outputs output, TileStateOf<Reducer>* tiles, const Reducer reducer) {
   using Element = InputOf<Reducer>;
   __shared__ Tile<Element, kTileLength + kMaxShortSegment> tile;
-  __shared__ SegmentList<kTileLength / kMaxShortSegment + 1> medium;
-  __shared__ SegmentList<kTileLength / kMaxWarpSegment + 2> long_ones;
+  __shared__ SegmentList<kTileLength / kMaxShortSegment + 1, OnBad> medium;
+  __shared__ SegmentList<kTileLength / kMaxWarpSegment + 2, OnBad> long_ones;
   const auto& here = tiles[blockIdx.x];
   const auto& next = tiles[blockIdx.x + 1];
   const std::size_t tile_begin = std::size_t{blockIdx.x} * kTileLength;
@@ -140,7 +154,7 @@ static __global__ void __launch_bounds__(kTileThreads)
       next.start - next.previous_start <= kMaxShortSegment ? next.start : next.previous_start;
 
   if (first < end) {
-    if (from > to || to > n || to - from > kTileLength + kMaxShortSegment) __trap();
+    if (refuses<OnBad>(from > to || to > n || to - from > kTileLength + kMaxShortSegment)) return;
     if (threadIdx.x == 0) medium.count = long_ones.count = 0;
     const auto segment_at = [&](std::size_t segment) -> Segment {
       if (segment >= end) return {segment, from, from};
@@ -153,11 +167,11 @@ static __global__ void __launch_bounds__(kTileThreads)
     while (own.index < end) {
       const Segment later = segment_at(own.index + kTileThreads);
       const std::size_t length = own.end - own.begin;
-      if (own.begin < from || own.end < own.begin || own.end > (length > kMaxShortSegment ? n : to))
-        __trap();
+      const std::size_t limit = length > kMaxShortSegment ? n : to;
+      if (refuses<OnBad>(own.begin < from || own.end < own.begin || own.end > limit)) break;
       if (length <= kMaxShortSegment) {
         const auto all = detail::reduce_short(reducer, elements + (own.begin - from), length);
-        output[own.index] = reducer.finalize(all, length);
+        output.store(own.index, reducer.finalize(all, length));
       } else if (length <= kMaxWarpSegment) {
         medium.add(own);
       } else {
@@ -166,7 +180,7 @@ static __global__ void __launch_bounds__(kTileThreads)
       own = later;
     }
     __syncthreads();
-    for (unsigned i = threadIdx.x / kWarp; i < medium.count; i += kTileThreads / kWarp) {
+    for (unsigned i = threadIdx.x / kWarp; i < medium.size(); i += kTileThreads / kWarp) {
       const Segment segment = medium.at[i];
       const auto of_lane = detail::reduce_steps<Step::element>(reducer, input + segment.begin, 0,
                                                                segment.end - segment.begin,
@@ -174,12 +188,12 @@ static __global__ void __launch_bounds__(kTileThreads)
       const auto partial = detail::warp_reduce(reducer, of_lane);
       if (threadIdx.x % kWarp == 0) detail::finish_segment(reducer, output, segment, partial);
     }
-    for (unsigned i = 0; i < long_ones.count; ++i) {
+    for (unsigned i = 0; i < long_ones.size(); ++i) {
       detail::reduce_chunk(reducer, input, output, tiles, long_ones.at[i], 0);
     }
   }
   if (entering.begin < tile_begin) {
-    if (entering.end > n) __trap();
+    if (refuses<OnBad>(entering.end > n)) return;
     const std::size_t chunk = blockIdx.x - entering.begin / kTileLength;
     if (entering.begin + chunk * kTileLength < entering.end) {
       detail::reduce_chunk(reducer, input, output, tiles, entering, chunk);
@@ -193,21 +207,30 @@ constexpr std::size_t segments_workspace_bytes(std::size_t n) {
   return kWorkspaceBytes + (tiles_of(n) + 1) * sizeof(TileStateOf<Reducer>);
 }
 
+// `offsets[i]` is an integer. `tiles` has room for tiles_of(n) + 1, and may hold anything.
+template <BadOffsets OnBad, typename Reducer, typename Starts, typename Outputs>
+static cudaError_t launch_tiles(TileStateOf<Reducer>* tiles, const InputOf<Reducer>* input,
+                                Outputs output, std::size_t n, std::size_t segments, Starts offsets,
+                                const Reducer& reducer, cudaStream_t stream) {
+  const auto count = static_cast<unsigned>(tiles_of(n));
+  cudaLaunchConfig_t config{
+      count / (kTileThreads / kWarp) + 1, kTileThreads, 0, stream, nullptr, 0};
+  const cudaError_t error = cudaLaunchKernelEx(&config, find_tiles<Starts, kWords<WideOf<Reducer>>>,
+                                               offsets, segments, tiles, count);
+  if (error) return error;
+  config.gridDim = count;
+  return cudaLaunchKernelEx(&config, reduce_segments<OnBad, Reducer, Starts, Outputs>, input, n,
+                            offsets, output, tiles, reducer);
+}
+
 template <typename Reducer, typename Offset>
 static cudaError_t launch_segments(void* workspace, const InputOf<Reducer>* input,
                                    OutputOf<Reducer>* output, std::size_t n, std::size_t segments,
                                    const Offset* offsets, const Reducer& reducer,
                                    cudaStream_t stream) {
   auto* tiles = reinterpret_cast<TileStateOf<Reducer>*>(workspace_at(workspace) + 1);
-  const auto count = static_cast<unsigned>(tiles_of(n));
-  cudaLaunchConfig_t config{
-      count / (kTileThreads / kWarp) + 1, kTileThreads, 0, stream, nullptr, 0};
-  const cudaError_t error = cudaLaunchKernelEx(&config, find_tiles<Offset, kWords<WideOf<Reducer>>>,
-                                               offsets, segments, tiles, count);
-  if (error) return error;
-  config.gridDim = count;
-  return cudaLaunchKernelEx(&config, reduce_segments<Reducer, Offset>, input, n, offsets, output,
-                            tiles, reducer);
+  return detail::launch_tiles<BadOffsets::trap>(tiles, input, OneArray<OutputOf<Reducer>>{output},
+                                                n, segments, offsets, reducer, stream);
 }
 
 }  // namespace reduction_lab::detail
