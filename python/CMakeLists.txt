@@ -20,11 +20,12 @@ find_package(CUDAToolkit REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS reduction_lab_ops/_operations.py)
+set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS
+  reduction_lab_ops/_operations.py native/write_sources.py)
 execute_process(COMMAND "${Python_EXECUTABLE}" native/write_sources.py "${PROJECT_BINARY_DIR}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE kernels COMMAND_ERROR_IS_FATAL ANY)
 include_directories(include native)
-add_library(kernels OBJECT ${kernels})
+add_library(kernels OBJECT ${kernels} native/offsets.cu)
 nanobind_add_module(_native NOMINSIZE native/module.cpp)
 target_link_libraries(_native PRIVATE kernels CUDA::cudart_static)
 

@@ -24,6 +24,7 @@ IN_LOCKSTEP = ["reduce4_legacy", "reduce4_early_return"]  # published, and label
 # With the least number of results that each checks.
 LIBRARY = {
     "tensor_sums": 50000, "tensor_extremes": 50000, "whole_arrays": 800, "rows_and_segments": 50000,
+    "package_gradients": 400000, "package_reducers": 15000,
 }  # fmt: skip
 ASAN = {"ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"}
 

@@ -13,7 +13,10 @@ from reduction_lab.machine import cards
 from synthetic import COMMAND, ROOT
 
 pytestmark = pytest.mark.integration
-CHECKS = {"torch": ["torch_checks.py", "settings_checks.py"], "cupy": ["cupy_checks.py"]}
+CHECKS = {
+    "torch": ["torch_checks.py", "settings_checks.py", "training_checks.py", "segment_checks.py"],
+    "cupy": ["cupy_checks.py"],
+}
 
 
 def run(*command, folder, paths, **variables):

@@ -1,4 +1,4 @@
-// One call, as the Python module hands it to the code that nvcc compiles.
+// The calls, as the Python module hands them to the code that nvcc compiles.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -13,15 +13,20 @@
 
 namespace ops {
 
+struct Results {
+  void* first;
+  void* second;      // a variance's mean; it may be null
+  void* statistics;  // for the backward pass; it may be null
+  bool converted;    // whether the results have another type than the elements
+};
+
 struct Call {
   const void* input;
   int rank;
   const std::int64_t* shape;
   const std::int64_t* strides;
   const reduction_lab::Axes& axes;
-  void* first;
-  void* second;  // for a result with two members; it may be null
-  bool widened;  // whether a half's result is stored as a float
+  Results results;
   double correction;
   void* workspace;
   cudaStream_t stream;
@@ -30,11 +35,69 @@ struct Call {
 // At least what the library asks for.
 inline constexpr std::size_t kWorkspaceBytes = std::size_t{576} << 10;
 
-using Kernel = cudaError_t (*)(const Call&);
+// An element's gradient is f(element, centre) / divisor, times the gradient of its result. The
+// forward pass stores each result's centre and divisor, and this says what f is.
+enum class Formula : std::uint8_t {
+  difference,   // element - centre
+  product,      // element * centre
+  exponential,  // exp(element - centre)
+  tie,          // 1 if the element equals the centre or is NaN, or else 0
+};
 
-// By the names that _operations.py has for the reducer and for the type of an element.
-inline std::map<std::pair<std::string, std::string>, Kernel>& kernels() {
-  static std::map<std::pair<std::string, std::string>, Kernel> known;
+// The gradients of the results. With a step of 0, one value serves them all.
+struct Incoming {
+  const void* values;
+  unsigned step;
+};
+
+struct GradientCall {
+  const void* input;
+  int rank;
+  const std::int64_t* shape;
+  const std::int64_t* strides;
+  const reduction_lab::Axes& axes;
+  const void* statistics;
+  Incoming first;
+  Incoming second;  // of a variance's mean; its values may be null
+  bool converted;
+  void* output;  // dense, with its axes in any order
+  const std::int64_t* output_strides;
+  cudaStream_t stream;
+};
+
+// Signed integers of 32 or 64 bits, which one kernel reads. A negative one is past any array.
+struct SegmentOffsets {
+  const void* values;
+  bool are_wide;
+
+  __host__ __device__ std::size_t operator[](std::size_t index) const {
+    return are_wide ? static_cast<const std::int64_t*>(values)[index]
+                    : static_cast<const std::int32_t*>(values)[index];
+  }
+};
+
+struct SegmentCall {
+  const void* input;
+  std::size_t n;
+  SegmentOffsets offsets;
+  std::size_t segments;
+  Results results;
+  void* scratch;  // of segment_scratch_bytes(n), with any contents
+  cudaStream_t stream;
+};
+
+std::size_t segment_scratch_bytes(std::size_t n);
+
+// Sets `*are_bad` if the offsets decrease or leave the input. Otherwise it writes nothing.
+cudaError_t enqueue_offsets_check(const SegmentCall& call, bool* are_bad);
+
+template <typename AnyCall>
+using Kernel = cudaError_t (*)(const AnyCall&);
+
+// By the names that _operations.py has for the kernel and for the type of an element.
+template <typename AnyCall>
+std::map<std::pair<std::string, std::string>, Kernel<AnyCall>>& kernels() {
+  static std::map<std::pair<std::string, std::string>, Kernel<AnyCall>> known;
   return known;
 }
 

@@ -16,6 +16,7 @@ struct Capture {
 };
 
 inline std::optional<Capture> capture_of(cudaStream_t stream) {
+  if (stream == nullptr) return std::nullopt;  // the default stream is never captured
   Capture capture;
   cudaStreamCaptureStatus status{};
   check(cudaStreamGetCaptureInfo(stream, &status, &capture.id, &capture.graph));

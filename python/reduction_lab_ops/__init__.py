@@ -13,8 +13,8 @@ import wrapt
 from reduction_lab_ops._arguments import Axis
 
 __all__ = [
-    "argmax", "argmin", "exact_sum", "logsumexp", "max", "mean", "min", "norm", "sum", "var",
-    "var_mean",
+    "all", "any", "argmax", "argmin", "exact_sum", "logsumexp", "max", "mean", "min", "norm",
+    "prod", "segment_max", "segment_min", "segment_sum", "std", "sum", "var", "var_mean",
 ]  # fmt: skip
 Array = TypeVar("Array")
 _OLDEST_TORCH = "2.7"
@@ -33,11 +33,11 @@ wrapt.register_post_import_hook(_register_operators, "torch")
 
 def _framework(x: object) -> Any:
     """Neither is imported unless the caller has done so."""
-    if "torch" in sys.modules and isinstance(x, sys.modules["torch"].Tensor):
-        if _for_torch is None:
-            found = sys.modules["torch"].__version__
-            raise RuntimeError(f"PyTorch {found} is too old. Install {_OLDEST_TORCH} or later")
+    if _for_torch is not None and isinstance(x, _for_torch.Tensor):
         return _for_torch
+    if "torch" in sys.modules and isinstance(x, sys.modules["torch"].Tensor):
+        found = sys.modules["torch"].__version__
+        raise RuntimeError(f"PyTorch {found} is too old. Install {_OLDEST_TORCH} or later")
     if "cupy" in sys.modules and isinstance(x, sys.modules["cupy"].ndarray):
         import reduction_lab_ops._cupy as for_cupy
 
@@ -51,6 +51,11 @@ def sum(x: Array, /, axis: Axis = None, *, dtype: Any = None, keepdims: bool = F
     return cast("Array", _framework(x).reduce("sum", x, axis, keepdims, dtype))
 
 
+def prod(x: Array, /, axis: Axis = None, *, dtype: Any = None, keepdims: bool = False) -> Array:
+    """Integers are multiplied in 64 bits, and wrap. The product of no element is 1."""
+    return cast("Array", _framework(x).reduce("prod", x, axis, keepdims, dtype))
+
+
 def mean(x: Array, /, axis: Axis = None, *, dtype: Any = None, keepdims: bool = False) -> Array:
     """The mean of no element is NaN."""
     return cast("Array", _framework(x).reduce("mean", x, axis, keepdims, dtype))
@@ -59,6 +64,11 @@ def mean(x: Array, /, axis: Axis = None, *, dtype: Any = None, keepdims: bool = 
 def var(x: Array, /, axis: Axis = None, *, correction: float = 0, keepdims: bool = False) -> Array:
     """It divides by the count less `correction`. PyTorch's default is a correction of 1."""
     return cast("Array", _framework(x).reduce("var", x, axis, keepdims, None, correction))
+
+
+def std(x: Array, /, axis: Axis = None, *, correction: float = 0, keepdims: bool = False) -> Array:
+    """The square root of the variance. PyTorch's default is a correction of 1."""
+    return cast("Array", _framework(x).reduce("std", x, axis, keepdims, None, correction))
 
 
 def var_mean(
@@ -90,6 +100,16 @@ def argmax(x: Array, /, axis: int | None = None, *, keepdims: bool = False) -> A
     return cast("Array", _framework(x).reduce("argmax", x, axis, keepdims))
 
 
+def any(x: Array, /, axis: Axis = None, *, keepdims: bool = False) -> Array:
+    """Whether some element is not zero. NaN is not zero."""
+    return cast("Array", _framework(x).reduce("any", x, axis, keepdims))
+
+
+def all(x: Array, /, axis: Axis = None, *, keepdims: bool = False) -> Array:
+    """Whether no element is zero."""
+    return cast("Array", _framework(x).reduce("all", x, axis, keepdims))
+
+
 def logsumexp(x: Array, /, axis: Axis = None, *, keepdims: bool = False) -> Array:
     """log(sum(exp(x))), which does not overflow."""
     return cast("Array", _framework(x).reduce("logsumexp", x, axis, keepdims))
@@ -103,3 +123,20 @@ def norm(x: Array, /, axis: Axis = None, *, keepdims: bool = False) -> Array:
 def exact_sum(x: Array, /) -> Array:
     """The true sum of the whole array, rounded once to a float32."""
     return cast("Array", _framework(x).reduce("exact_sum", x, None, False))
+
+
+def segment_sum(
+    x: Array, offsets: Array, /, *, dtype: Any = None, check_offsets: bool = True
+) -> Array:
+    """The sum of each x[offsets[i] : offsets[i + 1]]. The host waits for the offsets' check."""
+    return cast("Array", _framework(x).reduce_segments("sum", x, offsets, check_offsets, dtype))
+
+
+def segment_min(x: Array, offsets: Array, /, *, check_offsets: bool = True) -> Array:
+    """Like `segment_sum`. An empty segment gives infinity, or the greatest integer of its type."""
+    return cast("Array", _framework(x).reduce_segments("min", x, offsets, check_offsets))
+
+
+def segment_max(x: Array, offsets: Array, /, *, check_offsets: bool = True) -> Array:
+    """Like `segment_sum`. An empty segment gives minus infinity, or the least integer."""
+    return cast("Array", _framework(x).reduce_segments("max", x, offsets, check_offsets))

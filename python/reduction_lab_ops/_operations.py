@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 HALVES = ("float16", "bfloat16")
 FLOATS = (*HALVES, "float32", "float64")
 UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
-EVERY_TYPE = (*FLOATS, "bool", "int8", "int16", "int32", "int64", *UNSIGNED)
+INTEGERS = ("int8", "int16", "int32", "int64", *UNSIGNED)
+BOOL = ("bool",)
+EVERY_TYPE = FLOATS + BOOL + INTEGERS
+SEGMENT_TYPES = (*FLOATS, "int32", "int64", "uint32", "uint64")
 
 
 class Point(NamedTuple):
@@ -22,6 +25,7 @@ class Point(NamedTuple):
     """A constant, which may have been rounded to 16 bits."""
     sum: Callable[[Any], Any]
     """Over the reduced axes."""
+    axes: tuple[int, ...]
     count: Any
     freedom: Any
     """The count less the correction, but at least 0."""
@@ -40,8 +44,34 @@ def _of_mean(factor: Any, at: Point) -> Any:
     return factor / at.count
 
 
+def _of_product(factor: Any, at: Point) -> Any:
+    """The product of the other elements. Nothing is divided, so zeros need no case of their own."""
+    last = tuple(range(-len(at.axes), 0))
+    moved = at.x.movedim(at.axes, last)
+    kept = moved.shape[: moved.ndim - len(last)]
+
+    def before_each(rows: Any) -> Any:
+        return rows.new_ones((*kept, at.count + 1)).slice_scatter(rows, -1, 1).cumprod(-1)[..., :-1]
+
+    rows = moved.reshape((*kept, at.count))
+    others = before_each(rows) * before_each(rows.flip(-1)).flip(-1)
+    return factor * others.reshape(moved.shape).movedim(last, at.axes)
+
+
+def _centred(at: Point) -> Any:
+    return at.x - at.sum(at.x / at.count)
+
+
 def _of_variance(factor: Any, at: Point) -> Any:
-    return factor * 2 / at.freedom * (at.x - at.sum(at.x / at.count))
+    return factor * 2 / at.freedom * _centred(at)
+
+
+def _of_deviation(factor: Any, at: Point) -> Any:
+    centred = _centred(at)
+    variance = at.sum(centred * centred) / at.freedom
+    is_zero = variance == 0
+    inverse = variance.masked_fill(is_zero, 1).rsqrt().masked_fill(is_zero, 0)
+    return factor / at.freedom * inverse * centred
 
 
 def _of_extreme(factor: Any, at: Point) -> Any:
@@ -62,16 +92,19 @@ def _of_norm(factor: Any, at: Point) -> Any:
 
 @dataclass(frozen=True)
 class Operation:
-    reducer: str
-    """In C++, for elements of type T."""
-    inputs: tuple[str, ...]
+    reducers: dict[tuple[str, ...], str]
+    """The types that it takes, each with the C++ that makes its reducer for elements of type T."""
     derivatives: tuple[Derivative, ...]
-    """One for each result. An index has none."""
+    """One for each result. An index or a truth value has none."""
     needs: tuple[str, ...] = ()
     """What the derivatives read, of "x" and "result"."""
+    formula: str = ""
+    """The backward kernel's, if it has one. native/call.hpp lists them."""
+    for_training: str = ""
+    """The reducer that gives the backward kernel its statistics, if the usual one does not."""
     result: str = ""
     """Its type, if that is not the input's."""
-    adds_integers: bool = False
+    widens_integers: bool = False
     """Whether the result of integers has 64 bits."""
     compares: bool = False
     """Whether it has no result for an empty axis."""
@@ -79,21 +112,57 @@ class Operation:
     """Whether PyTorch's own gives float32 under autocast."""
     is_whole: bool = False
     """Whether it takes only a whole, contiguous array."""
+    has_segments: bool = False
+    """Whether it also reduces segments that are given by offsets."""
+
+
+def _extreme(reducer: str, which: str) -> Operation:
+    of_integers = f"Extreme<Bits<T>>::{which}<T>()"
+    return Operation(
+        {FLOATS: f"{reducer}<T, Nan::propagate>{{}}", BOOL + INTEGERS: of_integers},
+        (_of_extreme,), BOTH, "tie", f"Ties<T>::{which}()", compares=True, has_segments=True,
+    )  # fmt: skip
+
+
+def _index(reducer: str) -> Operation:
+    of_bools = f"OfBools<{reducer}<std::uint8_t, Nan::propagate>>{{}}"
+    reducers = {FLOATS + INTEGERS: f"{reducer}<T, Nan::propagate>{{}}", BOOL: of_bools}
+    return Operation(reducers, (), result="int64", compares=True)
+
+
+def _spread(which: str, *derivatives: Derivative) -> Operation:
+    reducer = f"Spread<T>::{which}(call.correction)"
+    return Operation({FLOATS: reducer}, derivatives, ("x",), "difference")
 
 
 BOTH = ("x", "result")
 OPERATIONS = {
-    "sum": Operation("Sum<T>", EVERY_TYPE, (_of_sum,), adds_integers=True, autocasts=True),
-    "mean": Operation("Mean<T>", FLOATS, (_of_mean,)),
-    "var": Operation("Moments<T>", FLOATS, (_of_variance,), ("x",)),
-    "var_mean": Operation("Moments<T>", FLOATS, (_of_variance, _of_mean), ("x",)),
-    "min": Operation("Min<T, Nan::propagate>", EVERY_TYPE, (_of_extreme,), BOTH, compares=True),
-    "max": Operation("Max<T, Nan::propagate>", EVERY_TYPE, (_of_extreme,), BOTH, compares=True),
-    "argmin": Operation("ArgMin<T, Nan::propagate>", EVERY_TYPE, (), result="int64", compares=True),
-    "argmax": Operation("ArgMax<T, Nan::propagate>", EVERY_TYPE, (), result="int64", compares=True),
-    "logsumexp": Operation("LogSumExp<T>", FLOATS, (_of_logsumexp,), BOTH, autocasts=True),
-    "norm": Operation("Norm<T>", FLOATS, (_of_norm,), BOTH, autocasts=True),
-    "exact_sum": Operation(
-        "ExactSum<T>", (*HALVES, "float32"), (_of_sum,), result="float32", is_whole=True
+    "sum": Operation(
+        {
+            FLOATS: "SumOrMean<T>::sum()", BOOL: "OfBools<Sum<std::uint8_t>>{}",
+            INTEGERS: "IntegerSum<Bits<T>>::of<T>()",
+        },
+        (_of_sum,), widens_integers=True, autocasts=True, has_segments=True,
     ),
-}
+    "prod": Operation(
+        {FLOATS: "Product<T>{}", BOOL + INTEGERS: "IntegerProduct<Bits<T>>::of<T>()"},
+        (_of_product,), ("x",), widens_integers=True, autocasts=True,
+    ),
+    "mean": Operation({FLOATS: "SumOrMean<T>::mean()"}, (_of_mean,)),
+    "var": _spread("variance", _of_variance),
+    "var_mean": _spread("variance", _of_variance, _of_mean),
+    "std": _spread("deviation", _of_deviation),
+    "min": _extreme("Min", "minimum"),
+    "max": _extreme("Max", "maximum"),
+    "argmin": _index("ArgMin"),
+    "argmax": _index("ArgMax"),
+    "any": Operation({EVERY_TYPE: "Extreme<Bits<T>>::any<T>()"}, (), result="bool"),
+    "all": Operation({EVERY_TYPE: "Extreme<Bits<T>>::all<T>()"}, (), result="bool"),
+    "logsumexp": Operation(
+        {FLOATS: "DescribedLogSumExp<T>{}"}, (_of_logsumexp,), BOTH, "exponential", autocasts=True
+    ),
+    "norm": Operation({FLOATS: "DescribedNorm<T>{}"}, (_of_norm,), BOTH, "product", autocasts=True),
+    "exact_sum": Operation(
+        {(*HALVES, "float32"): "ExactSum<T>{}"}, (_of_sum,), result="float32", is_whole=True
+    ),
+}  # fmt: skip

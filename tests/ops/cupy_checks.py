@@ -8,7 +8,9 @@ import pytest
 import reduction_lab_ops as ops
 
 
-@pytest.mark.parametrize("name", ["sum", "mean", "var", "min", "max", "argmin", "argmax"])
+@pytest.mark.parametrize(
+    "name", ["sum", "mean", "var", "std", "min", "max", "argmin", "argmax", "any", "all"]
+)
 @pytest.mark.parametrize("axis", [None, 0, -1])
 def test_a_flipped_and_transposed_view(name, axis):
     host = np.random.default_rng(1).normal(3, 1, (40, 7, 96))
@@ -46,6 +48,7 @@ def test_on_the_current_stream_and_in_a_graph():
         lambda x: ops.sum(x, dtype="float64"),
         lambda x: ops.sum(x, dtype="int32"),
         lambda x: ops.exact_sum(x.T),
+        lambda x: ops.segment_sum(x.ravel(), cupy.arange(2) * x.size)[0],
     ],
 )
 def test_a_replay_touches_no_array_that_was_made_since(call):
@@ -92,7 +95,7 @@ def test_more_streams_than_there_are_workspaces():
     assert (cupy.stack(sums) == 20000).all()
 
 
-@pytest.mark.parametrize("name", ["sum", "min", "max", "argmin", "argmax"])
+@pytest.mark.parametrize("name", ["sum", "prod", "min", "max", "argmin", "argmax"])
 @pytest.mark.parametrize("dtype", ["uint8", "uint16", "uint32", "uint64"])
 def test_every_unsigned_type(dtype, name):
     host = np.random.default_rng(2).integers(np.iinfo(dtype).max, size=(70, 48), dtype=dtype)
@@ -100,3 +103,20 @@ def test_every_unsigned_type(dtype, name):
         got, wanted = getattr(ops, name)(cupy.asarray(host), axis), getattr(np, name)(host, axis)
         assert got.dtype == wanted.dtype and (got.get() == wanted).all()
     assert ops.sum(ops.sum(cupy.asarray(host), 0)).get() == host.sum()
+
+
+@pytest.mark.parametrize("dtype", ["float64", "int32", "uint32"])
+def test_segments(dtype):
+    host = np.random.default_rng(3).integers(1000, size=40000).astype(dtype)
+    x, starts = cupy.asarray(host)[::2], [0, 1, 50, 900, 11000]
+    offsets = cupy.asarray([*starts, 20000])
+    for ours, theirs in [
+        (ops.segment_sum, np.add), (ops.segment_min, np.minimum), (ops.segment_max, np.maximum),
+    ]:  # fmt: skip
+        got, wanted = ours(x, offsets), theirs.reduceat(host[::2], starts)
+        assert got.dtype == wanted.dtype and (got.get() == wanted).all()
+    with pytest.raises(ValueError, match="the offsets decrease"):
+        ops.segment_sum(x, offsets[::-1])
+    with pytest.raises(TypeError, match="the offsets are a CuPy array"):
+        ops.segment_sum(x, starts)
+    assert ops.segment_sum(x, offsets).sum() == x.sum()

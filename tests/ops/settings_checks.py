@@ -29,7 +29,7 @@ def inputs(dtype):
     outlier = x.clone()
     outlier[0, :, 0] = 1000
     limits = torch.finfo(torch.float32 if dtype == torch.float64 else dtype)
-    unsquared = [name for name in SMOOTH if not name.startswith("var")]
+    unsquared = [name for name in SMOOTH if name not in ("var", "var_mean", "std")]
     kinds = {
         "normal": (x, SMOOTH),
         "outlier": (outlier, SMOOTH),

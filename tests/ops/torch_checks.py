@@ -8,18 +8,7 @@ import random
 import pytest
 import reduction_lab_ops as ops
 import torch
-from references import DEVICE, REFERENCES, SMOOTH, needs_gpu, parts
-
-
-def random_view(chance, dtype):
-    shape = [chance.choice([1, 2, 3, 8, 17, 32]) for _ in range(chance.randint(1, 4))]
-    x = torch.randn(shape, device=DEVICE) * 20
-    x = (x if dtype.is_signed else x.abs().floor()).to(dtype)
-    for axis, size in enumerate(shape):
-        if chance.random() < 0.3:
-            x = x.movedim(axis, 0)[chance.randrange(size) :: chance.choice([1, 2])].movedim(0, axis)
-    x = x.permute(chance.sample(range(x.ndim), x.ndim))
-    return x.expand([5 if size == 1 and chance.random() < 0.5 else size for size in x.shape])
+from references import DEVICE, REFERENCES, SMOOTH, needs_gpu, parts, random_view
 
 
 @pytest.mark.parametrize(
@@ -61,6 +50,63 @@ def test_nan_propagates(name):
         torch.testing.assert_close(
             getattr(ops, name)(x, axis), wanted, equal_nan=True, atol=1e-4, rtol=1e-5
         )
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "float64", "int8", "int32", "bool"])
+def test_products_and_truths(dtype):
+    dtype, chance = getattr(torch, dtype), random.Random(dtype)
+    torch.manual_seed(8)
+    for _ in range(25):
+        x = random_view(chance, dtype)
+        axis = chance.randrange(x.ndim)
+        axes = chance.choice([None, (axis,), tuple({0, axis})])
+        for ours, theirs in ((ops.any, torch.any), (ops.all, torch.all)):
+            for tried in (x, x * (x > 30).to(dtype)):  # the second has negative zeros
+                torch.testing.assert_close(ours(tried, axes), theirs(tried, axes))
+        if dtype.is_floating_point:
+            x = x / 20
+        wanted = x.double().prod(axis).to(dtype) if dtype.is_floating_point else x.prod(axis)
+        torch.testing.assert_close(ops.prod(x, axis), wanted)
+
+
+def test_products_and_truths_at_their_edges():
+    empty, nan = torch.ones(0, device=DEVICE), torch.full((3,), torch.nan, device=DEVICE)
+    assert ops.prod(empty) == 1 and ops.all(empty) and not ops.any(empty)
+    assert ops.prod(nan).isnan() and ops.all(nan) and ops.any(nan)
+    halves = torch.full((3,), 256, dtype=torch.float16, device=DEVICE)
+    assert ops.prod(halves, dtype=torch.float32) == 2**24
+    with torch.autocast(DEVICE, torch.float16):
+        assert ops.prod(halves) == 2**24
+    assert not ops.any(nan.requires_grad_()).requires_grad
+
+
+@pytest.mark.parametrize("axis", [None, 1, (0, 2), ()])
+def test_a_products_derivatives_with_none_one_and_several_zeros(axis):
+    torch.manual_seed(9)
+    x = torch.randn(2, 3, 2, dtype=torch.float64, device=DEVICE)
+    function = functools.partial(ops.prod, axis=axis)
+    for place in [(0, 0, 0), (0, 2, 0), (1, 0, 1)]:
+        tried = x.clone().requires_grad_()
+        assert torch.autograd.gradcheck(
+            function, tried, check_forward_ad=True, check_batched_grad=True
+        )
+        assert torch.autograd.gradgradcheck(function, tried, check_fwd_over_rev=True)
+        x[place] = 0
+
+
+def test_a_row_has_the_same_bits_alone_and_in_a_batch():
+    x = torch.randn(3, 100000, device=DEVICE)
+    assert torch.equal(ops.sum(x[:1], 1), ops.sum(x, 1)[:1])
+    assert torch.equal(ops.sum(x.T), ops.sum(x.flatten()))
+    torch.testing.assert_close(ops.mean(x), x.double().mean().float())
+
+
+def test_a_remembered_call_does_not_excuse_a_mistake():
+    x = torch.ones(2, 3, device=DEVICE)
+    for good, bad in [(1, 1.0), (1, True), ((0, 1), (0, 1.0))]:
+        ops.sum(x, good)
+        with pytest.raises(TypeError, match="an axis is an integer"):
+            ops.sum(x, bad)
 
 
 def test_the_options_and_the_edges():
@@ -175,7 +221,7 @@ def test_a_norm_that_fits_its_type_is_right(values, dtype):
     assert ops.norm(x).item() == pytest.approx(wanted, rel=2 * torch.finfo(dtype).eps, abs=0)
 
 
-@pytest.mark.parametrize("name", [*REFERENCES, "exact_sum"])
+@pytest.mark.parametrize("name", [*REFERENCES, "exact_sum", "prod", "any", "all"])
 def test_the_operators_pass_opcheck(name):
     x = torch.randn(5, 8, device=DEVICE).T.requires_grad_()
     axes = [0, 1] if name == "exact_sum" else [0]
