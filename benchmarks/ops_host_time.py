@@ -1,11 +1,13 @@
 """The host's time for one call of reduction_lab_ops, beside eager PyTorch. Install ./python first.
 
-The tensor is so small that the GPU keeps up, so a loop of calls waits only for the host.
+The tensor is so small that the GPU keeps up, so a loop of calls waits only for the host. A call
+with a gradient is the forward call on a tensor that needs one.
 """
 
 import statistics
 import timeit
 from collections.abc import Callable
+from functools import partial
 
 import reduction_lab_ops as ops
 import torch
@@ -19,14 +21,19 @@ def microseconds(call: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    x = torch.randn(64, 256, device="cuda")
-    pairs = {
-        "sum": (lambda: ops.sum(x, 0), lambda: torch.sum(x, 0)),
-        "var_mean": (lambda: ops.var_mean(x, 1), lambda: torch.var_mean(x, 1)),
-        "argmax": (lambda: ops.argmax(x, 1), lambda: torch.argmax(x, 1)),
+    calls = {
+        "sum": lambda module, x: partial(module.sum, x, 0),
+        "whole sum": lambda module, x: partial(module.sum, x),
+        "sum, 2 axes": lambda module, x: partial(module.sum, x.view(8, 8, 256), (0, 2)),
+        "var_mean": lambda module, x: partial(module.var_mean, x, 1),
+        "std": lambda module, x: partial(module.std, x, 1),
+        "argmax": lambda module, x: partial(module.argmax, x, 1),
     }
-    for name, (ours, theirs) in pairs.items():
-        print(f"{name}: {microseconds(ours):.1f} µs, and PyTorch {microseconds(theirs):.1f} µs")
+    inputs = [torch.randn(64, 256, device="cuda", requires_grad=needs) for needs in (False, True)]
+    print(f"{'µs':12}{'plain':>10}{'PyTorch':>10}{'gradient':>10}{'PyTorch':>10}")
+    for name, call in calls.items():
+        times = [microseconds(call(module, x)) for x in inputs for module in (ops, torch)]
+        print(f"{name:12}" + "".join(f"{time:10.1f}" for time in times))
 
 
 if __name__ == "__main__":

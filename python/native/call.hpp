@@ -65,25 +65,21 @@ struct GradientCall {
   cudaStream_t stream;
 };
 
-// Signed integers of 32 or 64 bits, which one kernel reads. A negative one is past any array.
-struct SegmentOffsets {
-  const void* values;
-  bool are_wide;
-
-  __host__ __device__ std::size_t operator[](std::size_t index) const {
-    return are_wide ? static_cast<const std::int64_t*>(values)[index]
-                    : static_cast<const std::int32_t*>(values)[index];
-  }
-};
-
 struct SegmentCall {
   const void* input;
   std::size_t n;
-  SegmentOffsets offsets;
+  const void* offsets;
+  bool are_wide;  // whether the offsets have 64 bits, or else 32
   std::size_t segments;
   Results results;
   void* scratch;  // of segment_scratch_bytes(n), with any contents
   cudaStream_t stream;
+
+  template <typename Launch>
+  [[nodiscard]] cudaError_t with_offsets(const Launch& launch) const {
+    return are_wide ? launch(static_cast<const std::int64_t*>(offsets))
+                    : launch(static_cast<const std::int32_t*>(offsets));
+  }
 };
 
 std::size_t segment_scratch_bytes(std::size_t n);

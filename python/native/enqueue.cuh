@@ -21,6 +21,8 @@ reduction_lab::TensorView<T> view_of(const Call& call) {
 template <typename Reducer>
 inline constexpr bool kIsSum = false;
 template <typename T>
+inline constexpr bool kIsSum<Sum<T>> = true;
+template <typename T>
 inline constexpr bool kIsSum<SumOrMean<T>> = true;
 template <typename U>
 inline constexpr bool kIsSum<IntegerSum<U>> = true;
@@ -74,10 +76,12 @@ using SegmentTile = detail::TileStateOf<Sum<double>>;
 // Bad offsets must not end the user's context. enqueue_offsets_check reports them.
 template <typename Reducer>
 static cudaError_t enqueue(const SegmentCall& call, const Reducer& reducer) {
-  return detail::launch_tiles<detail::BadOffsets::skip>(
-      static_cast<SegmentTile*>(call.scratch),
-      static_cast<const detail::InputOf<Reducer>*>(call.input), Outputs<Reducer>{call.results},
-      call.n, call.segments, call.offsets, reducer, call.stream);
+  return call.with_offsets([&](const auto* offsets) {
+    return detail::launch_tiles<detail::BadOffsets::skip>(
+        static_cast<SegmentTile*>(call.scratch),
+        static_cast<const detail::InputOf<Reducer>*>(call.input), Outputs<Reducer>{call.results},
+        call.n, call.segments, offsets, reducer, call.stream);
+  });
 }
 
 }  // namespace ops

@@ -113,13 +113,10 @@ class Segments {
   [[nodiscard]] bool enqueue(std::uintptr_t input, std::size_t n, std::uintptr_t offsets,
                              std::size_t segments, std::uintptr_t output, std::uintptr_t scratch,
                              bool checks, int device, std::uintptr_t stream) const {
-    const SegmentCall call{pointer(input),
-                           n,
-                           {pointer(offsets), are_wide_},
-                           segments,
-                           {pointer(output), nullptr, nullptr, converted_},
-                           pointer(scratch),
-                           pointer<cudaStream_t>(stream)};
+    const SegmentCall call{pointer(input),   n,
+                           pointer(offsets), are_wide_,
+                           segments,         {pointer(output), nullptr, nullptr, converted_},
+                           pointer(scratch), pointer<cudaStream_t>(stream)};
     const OnDevice on_device(device);
     std::optional<OffsetCheck> offset_check;
     if (checks && !capture_of(call.stream)) offset_check.emplace(state().flags, call);

@@ -6,18 +6,19 @@ namespace ops {
 namespace {
 
 constexpr unsigned kThreads = 256;
-constexpr unsigned kOffsetsOfAThread = 8;
+constexpr unsigned kSegmentsOfAThread = 4;
 
+// A negative offset converts to one that is past any input.
+template <typename Offset>
 __global__ void __launch_bounds__(kThreads)
-    check_offsets(SegmentOffsets offsets, std::size_t segments, std::size_t n, bool* are_bad) {
-  const std::size_t first = std::size_t{blockIdx.x} * kThreads * kOffsetsOfAThread + threadIdx.x;
-  bool is_bad = false;
+    check_offsets(const Offset* offsets, std::size_t segments, std::size_t n, bool* are_bad) {
+  const std::size_t first = (std::size_t{blockIdx.x} * kThreads + threadIdx.x) * kSegmentsOfAThread;
+  std::size_t own[kSegmentsOfAThread + 1];
 #pragma unroll
-  for (unsigned k = 0; k < kOffsetsOfAThread; ++k) {
-    const std::size_t index = min(first + k * kThreads, segments);
-    const std::size_t next = offsets[min(index + 1, segments)];
-    is_bad |= (offsets[index] > next) | (next > n);
-  }
+  for (unsigned k = 0; k <= kSegmentsOfAThread; ++k) own[k] = offsets[min(first + k, segments)];
+  bool is_bad = own[kSegmentsOfAThread] > n;
+#pragma unroll
+  for (unsigned k = 0; k < kSegmentsOfAThread; ++k) is_bad |= own[k] > own[k + 1];
   if (__syncthreads_or(is_bad) && threadIdx.x == 0) *are_bad = true;
 }
 
@@ -28,9 +29,13 @@ std::size_t segment_scratch_bytes(std::size_t n) {
 }
 
 cudaError_t enqueue_offsets_check(const SegmentCall& call, bool* are_bad) {
-  const auto blocks = static_cast<unsigned>(call.segments / (kThreads * kOffsetsOfAThread) + 1);
+  const auto blocks = static_cast<unsigned>(call.segments / (kThreads * kSegmentsOfAThread) + 1);
   const cudaLaunchConfig_t config{blocks, kThreads, 0, call.stream, nullptr, 0};
-  return cudaLaunchKernelEx(&config, check_offsets, call.offsets, call.segments, call.n, are_bad);
+  return call.with_offsets([&](const auto* offsets) {
+    using Offset = std::decay_t<decltype(*offsets)>;
+    return cudaLaunchKernelEx(&config, check_offsets<Offset>, offsets, call.segments, call.n,
+                              are_bad);
+  });
 }
 
 }  // namespace ops

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 HALVES = ("float16", "bfloat16")
 FLOATS = (*HALVES, "float32", "float64")
 UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
-INTEGERS = ("int8", "int16", "int32", "int64", *UNSIGNED)
+BYTES = ("int8", "uint8")
+WIDER_INTEGERS = ("int16", "int32", "int64", *UNSIGNED[1:])
+INTEGERS = BYTES + WIDER_INTEGERS
 BOOL = ("bool",)
 EVERY_TYPE = FLOATS + BOOL + INTEGERS
 SEGMENT_TYPES = (*FLOATS, "int32", "int64", "uint32", "uint64")
@@ -140,7 +142,7 @@ OPERATIONS = {
     "sum": Operation(
         {
             FLOATS: "SumOrMean<T>::sum()", BOOL: "OfBools<Sum<std::uint8_t>>{}",
-            INTEGERS: "IntegerSum<Bits<T>>::of<T>()",
+            BYTES: "Sum<T>{}", WIDER_INTEGERS: "IntegerSum<Bits<T>>::of<T>()",
         },
         (_of_sum,), widens_integers=True, autocasts=True, has_segments=True,
     ),

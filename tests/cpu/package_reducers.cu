@@ -164,13 +164,9 @@ void segments() {
     const std::size_t count = offsets.size() - 1;
     const Array<float> sums(count);
     const Array<char> scratch(segment_scratch_bytes(kLength));
-    const SegmentCall call{input.array.data(),
-                           kLength,
-                           {offsets.data(), sizeof(Offset) == 8},
-                           count,
-                           {sums.data(), nullptr, nullptr, true},
-                           scratch.data(),
-                           nullptr};
+    const SegmentCall call{input.array.data(),  kLength, offsets.data(),
+                           sizeof(Offset) == 8, count,   {sums.data(), nullptr, nullptr, true},
+                           scratch.data(),      nullptr};
     bool are_bad = false;
     lab::check(enqueue_offsets_check(call, &are_bad));
     lab::check(enqueue(call, SumOrMean<__half>::sum()));

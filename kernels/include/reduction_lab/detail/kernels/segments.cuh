@@ -35,8 +35,8 @@ using TileStateOf = TileState<kWords<WideOf<Reducer>>>;
 constexpr std::size_t tiles_of(std::size_t n) { return n / kTileLength + 1; }
 
 // A warp for each tile, and one for the end. It narrows its search 32 times a step.
-template <typename Starts, unsigned WordCount>
-static __global__ void find_tiles(const Starts offsets, std::size_t segments,
+template <typename Offset, unsigned WordCount>
+static __global__ void find_tiles(const Offset* offsets, std::size_t segments,
                                   TileState<WordCount>* tiles, std::size_t count) {
   const std::size_t which = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / kWarp;
   if (which > count) return;
@@ -135,9 +135,9 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
 }
 
 // Every segment is looked at by some block, whatever the offsets are.
-template <BadOffsets OnBad, typename Reducer, typename Starts, typename Outputs>
+template <BadOffsets OnBad, typename Reducer, typename Offset, typename Outputs>
 static __global__ void __launch_bounds__(kTileThreads)
-    reduce_segments(const InputOf<Reducer>* input, std::size_t n, const Starts offsets,
+    reduce_segments(const InputOf<Reducer>* input, std::size_t n, const Offset* offsets,
                     const Outputs output, TileStateOf<Reducer>* tiles, const Reducer reducer) {
   using Element = InputOf<Reducer>;
   __shared__ Tile<Element, kTileLength + kMaxShortSegment> tile;
@@ -207,19 +207,20 @@ constexpr std::size_t segments_workspace_bytes(std::size_t n) {
   return kWorkspaceBytes + (tiles_of(n) + 1) * sizeof(TileStateOf<Reducer>);
 }
 
-// `offsets[i]` is an integer. `tiles` has room for tiles_of(n) + 1, and may hold anything.
-template <BadOffsets OnBad, typename Reducer, typename Starts, typename Outputs>
+// `tiles` has room for tiles_of(n) + 1, and may hold anything.
+template <BadOffsets OnBad, typename Reducer, typename Offset, typename Outputs>
 static cudaError_t launch_tiles(TileStateOf<Reducer>* tiles, const InputOf<Reducer>* input,
-                                Outputs output, std::size_t n, std::size_t segments, Starts offsets,
-                                const Reducer& reducer, cudaStream_t stream) {
+                                Outputs output, std::size_t n, std::size_t segments,
+                                const Offset* offsets, const Reducer& reducer,
+                                cudaStream_t stream) {
   const auto count = static_cast<unsigned>(tiles_of(n));
   cudaLaunchConfig_t config{
       count / (kTileThreads / kWarp) + 1, kTileThreads, 0, stream, nullptr, 0};
-  const cudaError_t error = cudaLaunchKernelEx(&config, find_tiles<Starts, kWords<WideOf<Reducer>>>,
+  const cudaError_t error = cudaLaunchKernelEx(&config, find_tiles<Offset, kWords<WideOf<Reducer>>>,
                                                offsets, segments, tiles, count);
   if (error) return error;
   config.gridDim = count;
-  return cudaLaunchKernelEx(&config, reduce_segments<OnBad, Reducer, Starts, Outputs>, input, n,
+  return cudaLaunchKernelEx(&config, reduce_segments<OnBad, Reducer, Offset, Outputs>, input, n,
                             offsets, output, tiles, reducer);
 }
 
