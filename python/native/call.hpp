@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <reduction_lab/detail/arguments.hpp>
 #include <reduction_lab/tensor_view.hpp>
 #include <stdexcept>
 #include <string>
@@ -77,6 +78,7 @@ struct SegmentCall {
 
   template <typename Launch>
   [[nodiscard]] cudaError_t with_offsets(const Launch& launch) const {
+    if (!reduction_lab::detail::is_aligned(offsets, are_wide ? 8 : 4)) return cudaErrorInvalidValue;
     return are_wide ? launch(static_cast<const std::int64_t*>(offsets))
                     : launch(static_cast<const std::int32_t*>(offsets));
   }

@@ -76,11 +76,12 @@ using SegmentTile = detail::TileStateOf<Sum<double>>;
 // Bad offsets must not end the user's context. enqueue_offsets_check reports them.
 template <typename Reducer>
 static cudaError_t enqueue(const SegmentCall& call, const Reducer& reducer) {
+  const auto* input = static_cast<const detail::InputOf<Reducer>*>(call.input);
+  if (!detail::extent(input, call.n).is_valid) return cudaErrorInvalidValue;
   return call.with_offsets([&](const auto* offsets) {
     return detail::launch_tiles<detail::BadOffsets::skip>(
-        static_cast<SegmentTile*>(call.scratch),
-        static_cast<const detail::InputOf<Reducer>*>(call.input), Outputs<Reducer>{call.results},
-        call.n, call.segments, offsets, reducer, call.stream);
+        static_cast<SegmentTile*>(call.scratch), input, Outputs<Reducer>{call.results}, call.n,
+        call.segments, offsets, reducer, call.stream);
   });
 }
 

@@ -130,14 +130,14 @@ struct Ties {
   }
   template <int N>
   __device__ Accumulator lift_vector(const T (&values)[N], std::size_t, std::size_t) const {
-    const auto element = [&](int i) { return lift(values[i], 0).greatest; };
-    const Real greatest = detail::combine_tree<N>(Max<Real, Nan::propagate>{}, element);
+    const Real extreme = sign > 0 ? Max<T, Nan::propagate>{}.lift_vector(values, 0, 0)
+                                  : Min<T, Nan::propagate>{}.lift_vector(values, 0, 0);
     float ties = 0;
 #pragma unroll
-    for (int i = 0; i < N; ++i) {
-      if (is_tie(element(i), greatest)) ++ties;
+    for (const T value : values) {
+      if (is_tie(detail::convert<Real>(value), extreme)) ++ties;
     }
-    return {greatest, detail::convert<Real>(ties)};
+    return {detail::multiply(extreme, sign), detail::convert<Real>(ties)};
   }
   __device__ Accumulator combine(Accumulator left, Accumulator right) const {
     const Real greatest = detail::min_or_max_or_nan<false>(left.greatest, right.greatest);

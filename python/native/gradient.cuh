@@ -8,8 +8,13 @@
 
 namespace ops {
 
-// The kernels count in 32 bits, so a larger tensor takes several launches.
-inline constexpr std::uint64_t kMaxGradientLaunch = std::uint64_t{1} << 30;
+// The tests lower these, to reach every path with a small tensor.
+struct GradientLimits {
+  // The kernels count in 32 bits, so a larger tensor takes several launches.
+  std::uint64_t elements = std::uint64_t{1} << 30;
+  // A thread takes more steps only if this many blocks remain.
+  std::uint64_t blocks = 2048;
+};
 
 // In these walks, an axis's `output_stride` is that of the results.
 inline bool is_reduced(const detail::Axis& axis) { return axis.output_stride == 0; }
@@ -43,7 +48,8 @@ struct Slab {
 };
 
 template <typename T, unsigned Width>
-static cudaError_t launch_in_steps(const Backward<T>& task, Slab slab, cudaStream_t stream) {
+static cudaError_t launch_in_steps(const Backward<T>& task, Slab slab, GradientLimits limits,
+                                   cudaStream_t stream) {
   std::uint64_t period = slab.period<T>(Width);
   if (slab.size < 2 * period) {  // then the whole tensor is one slab of one step
     slab = {task.size, task.size, 0};
@@ -51,7 +57,7 @@ static cudaError_t launch_in_steps(const Backward<T>& task, Slab slab, cudaStrea
   }
   // More steps repay the loading of the terms better, but a small tensor needs its blocks.
   constexpr std::uint64_t kOfABlock = kGradientThreads * kItemsOfAThread<Width> * Width;
-  const std::uint64_t batches = task.size / (2048 * kGradientLoads * kOfABlock);
+  const std::uint64_t batches = task.size / (limits.blocks * kGradientLoads * kOfABlock);
   const std::uint64_t count = detail::divide_up(slab.size, period);
   const std::uint64_t in_a_chunk =
       std::min(count, kGradientLoads * std::clamp<std::uint64_t>(batches, 1, 4));
@@ -71,7 +77,7 @@ static cudaError_t launch_in_steps(const Backward<T>& task, Slab slab, cudaStrea
 
 template <typename T>
 static cudaError_t launch_gradient(Backward<T> task, const detail::Walk& walk,
-                                   cudaStream_t stream) {
+                                   GradientLimits limits, cudaStream_t stream) {
   constexpr unsigned kLength = detail::kVectorLength<T>;
   bool has_vectors = detail::is_aligned(task.input, sizeof(detail::Vector)) &&
                      detail::is_aligned(task.output, sizeof(detail::Vector)) &&
@@ -96,20 +102,20 @@ static cudaError_t launch_gradient(Backward<T> task, const detail::Walk& walk,
   const Slab slab = Slab::of(walk);
   const bool repays_vectors = slab.inner % kLength == 0 || slab.inner <= 8 * kLength ||
                               slab.size >= kGradientLoads * slab.period<T>(kLength);
-  return has_vectors && repays_vectors ? launch_in_steps<T, kLength>(task, slab, stream)
-                                       : launch_in_steps<T, 1>(task, slab, stream);
+  return has_vectors && repays_vectors ? launch_in_steps<T, kLength>(task, slab, limits, stream)
+                                       : launch_in_steps<T, 1>(task, slab, limits, stream);
 }
 
 // Halves the slowest axis until each part is small enough.
 template <typename T>
-static cudaError_t launch_in_parts(Backward<T> task, detail::Walk walk, std::uint64_t limit,
+static cudaError_t launch_in_parts(Backward<T> task, detail::Walk walk, GradientLimits limits,
                                    cudaStream_t stream) {
   while (walk.rank > 1 && walk.at[walk.rank - 1].size == 1) --walk.rank;
-  if (walk.positions() <= limit) return launch_gradient(task, walk, stream);
+  if (walk.positions() <= limits.elements) return launch_gradient(task, walk, limits, stream);
   detail::Axis& axis = walk.at[walk.rank - 1];
   const std::uint64_t whole = axis.size;
   axis.size = whole < 16 ? whole / 2 : whole / 16 * 8;  // which keeps the alignment
-  if (const cudaError_t error = launch_in_parts(task, walk, limit, stream)) return error;
+  if (const cudaError_t error = launch_in_parts(task, walk, limits, stream)) return error;
 
   const auto done = static_cast<std::int64_t>(axis.size);
   const std::int64_t results = done * axis.output_stride;
@@ -123,13 +129,13 @@ static cudaError_t launch_in_parts(Backward<T> task, detail::Walk walk, std::uin
         static_cast<const char*>(incoming->values) + results * incoming->step * bytes;
   }
   axis.size = whole - axis.size;
-  return launch_in_parts(task, walk, limit, stream);
+  return launch_in_parts(task, walk, limits, stream);
 }
 
 // There must be an element, and fewer than 2^32 results.
 template <typename T>
 static cudaError_t enqueue_gradient(const GradientCall& call, Formula formula,
-                                    std::uint64_t limit = kMaxGradientLaunch) {
+                                    GradientLimits limits = {}) {
   using Real = detail::Real<T>;
   const int mask = call.axes.mask(call.rank);
   if (mask < 0) return cudaErrorInvalidValue;
@@ -164,7 +170,7 @@ static cudaError_t enqueue_gradient(const GradientCall& call, Formula formula,
                          0,
                          0,
                          {}};
-  return launch_in_parts(task, walk, limit, call.stream);
+  return launch_in_parts(task, walk, limits, call.stream);
 }
 
 }  // namespace ops

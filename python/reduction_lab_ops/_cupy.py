@@ -44,12 +44,14 @@ def reduce_segments(name: str, x: Any, offsets: Any, check_offsets: bool, dtype:
         raise ValueError(f"segment_{name}: the offsets are on {offsets.device}, not on {x.device}")
     given, offsets_type = x.dtype.name, offsets.dtype.name
     _arguments.check_segments(name, given, x.ndim, offsets_type, offsets)
-    wanted = None if dtype is None else cupy.dtype(dtype).name
-    wanted = None if wanted == _as_in_cupy(name, given, "") else wanted
-    enqueue, result_type = _arguments.plan_segments(name, given, wanted, offsets_type)
+    usual = _as_in_cupy(name, given, _arguments.result_type(name, given))
+    wanted = usual if dtype is None else cupy.dtype(dtype).name
+    enqueue, _ = _arguments.plan_segments(
+        name, given, None if wanted == usual else wanted, offsets_type
+    )
     with x.device as device:
         dense, starts = cupy.ascontiguousarray(x), cupy.ascontiguousarray(offsets)
-        results = cupy.empty(offsets.size - 1, _as_in_cupy(name, given, result_type))
+        results = cupy.empty(offsets.size - 1, wanted)
         scratch = cupy.empty(_native.segment_scratch_bytes(x.size), "uint8")
         stream = cupy.cuda.get_current_stream().ptr
         _native.keep_with_graph(stream, (x, offsets, dense, starts, results, scratch))

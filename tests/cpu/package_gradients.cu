@@ -12,7 +12,7 @@ struct Case {
   std::vector<int> axes;
   Sizes strides = {};  // dense if there are none
   std::size_t misalignment = 0;
-  std::uint64_t limit = ops::kMaxGradientLaunch;
+  ops::GradientLimits limits = {};
 };
 
 // With the axes in the order of the input's memory, as PyTorch allocates a gradient.
@@ -76,7 +76,7 @@ void check_case(const Case& layout) {
        ops::Incoming{first.data(), steps[0]},
        ops::Incoming{has_second ? second.data() : nullptr, steps[1]}, !std::is_same_v<T, Given>,
        output.data(), output_strides.data(), nullptr},
-      formula, layout.limit));
+      formula, layout.limits));
 
   for (std::size_t element = 0; element < results * count; ++element, ++checks) {
     std::size_t rest = element, from = 0, to = 0, result = 0, kept = 1;
@@ -118,9 +118,11 @@ std::vector<Case> cases() {
       {{40, 30}, {0}, {70, 2}},
       {{40, 30}, {1}, {0, 1}},
       {{9, 500}, {1}, {}, 1},
-      {{37, 120}, {1}, {}, 0, 1000},
-      {{37, 121}, {0}, {}, 0, 1000},
-      {{2, 3, 1500}, {1}, {}, 0, 1000},
+      {{37, 120}, {1}, {}, 0, {1000}},
+      {{37, 121}, {0}, {}, 0, {1000}},
+      {{2, 140, 259}, {1}, {}, 0, {1 << 30, 2}},
+      {{37, 1024}, {0}, {}, 1, {1 << 30, 2}},
+      {{2, 3, 1500}, {1}, {}, 0, {1000}},
   };
   std::minstd_rand random(2);
   const std::int64_t sizes[] = {1, 2, 3, 7, 8, 9, 16, 33, 100};

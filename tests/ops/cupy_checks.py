@@ -48,7 +48,6 @@ def test_on_the_current_stream_and_in_a_graph():
         lambda x: ops.sum(x, dtype="float64"),
         lambda x: ops.sum(x, dtype="int32"),
         lambda x: ops.exact_sum(x.T),
-        lambda x: ops.segment_sum(x.ravel(), cupy.arange(2) * x.size)[0],
     ],
 )
 def test_a_replay_touches_no_array_that_was_made_since(call):
@@ -120,3 +119,15 @@ def test_segments(dtype):
     with pytest.raises(TypeError, match="the offsets are a CuPy array"):
         ops.segment_sum(x, starts)
     assert ops.segment_sum(x, offsets).sum() == x.sum()
+
+
+def test_a_replay_of_segments_touches_no_array_that_was_made_since():
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x, offsets = cupy.ones(9000, "float32"), cupy.asarray([0, 10, 9000])
+        ops.segment_sum(x, offsets)
+        stream.begin_capture()
+        replayed = ops.segment_sum(x, offsets)
+        graph = stream.end_capture()
+        others = [cupy.full(200, 7, "uint8") for _ in range(20)]
+        graph.launch(stream)
+        assert replayed.get().tolist() == [10, 8990] and all((other == 7).all() for other in others)

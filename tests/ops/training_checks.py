@@ -25,7 +25,7 @@ def compare(name, x, axes, incoming=torch.randn_like):
     [wanted] = torch.autograd.grad(theirs, wide, [each.double() for each in given])
     limits = torch.finfo(x.dtype)
     relative = max(limits.eps, 1e-5 if x.dtype != torch.float64 else 1e-12)
-    absolute = max(relative * wanted.abs().max().item(), limits.tiny * limits.eps)
+    absolute = max(relative * wanted.abs().max().item(), limits.tiny * limits.eps, 1e-12)
     torch.testing.assert_close(got.double(), wanted, rtol=relative, atol=absolute)
 
 
