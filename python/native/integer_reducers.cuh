@@ -72,11 +72,11 @@ struct Extreme : Masked<Max<U>> {
 
   template <typename T>
   static Extreme maximum() {
-    return {{{}, kEveryBit, kSignBit<T>}, std::is_same_v<T, bool>};
+    return {{{}, kEveryBit, kSignBit<T>}, false};
   }
   template <typename T>
   static Extreme minimum() {
-    return {{{}, kEveryBit, kEveryBit ^ kSignBit<T>}, std::is_same_v<T, bool>};
+    return {{{}, kEveryBit, kEveryBit ^ kSignBit<T>}, false};
   }
   // A float's sign is dropped, since negative zero is false.
   template <typename T>

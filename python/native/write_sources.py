@@ -33,7 +33,11 @@ class Kernel(NamedTuple):
 
     def template(self) -> tuple[str, str, str]:
         """Kernels with the same one are compiled once, if they are in the same file."""
-        reducer = "" if self.call == "GradientCall" else self.argument.partition("<")[0]
+        reducer = (
+            ""
+            if self.call == "GradientCall"
+            else self.argument.rpartition(">::")[0] or self.argument
+        )
         width = "".join(filter(str.isdigit, self.element)) or "8"
         return self.call, reducer, width if "Bits<T>" in self.argument else self.element
 

@@ -118,18 +118,22 @@ class Operation:
     """Whether it also reduces segments that are given by offsets."""
 
 
+def _comparing(reducer: str, types: tuple[str, ...]) -> dict[tuple[str, ...], str]:
+    of_bools = f"OfBools<{reducer}<std::uint8_t, Nan::propagate>>{{}}"
+    return {types: f"{reducer}<T, Nan::propagate>{{}}", BOOL: of_bools}
+
+
 def _extreme(reducer: str, which: str) -> Operation:
-    of_integers = f"Extreme<Bits<T>>::{which}<T>()"
+    """Bytes keep kernels of their own, because the shared one spills registers in columns."""
+    shared = {WIDER_INTEGERS: f"Extreme<Bits<T>>::{which}<T>()"}
     return Operation(
-        {FLOATS: f"{reducer}<T, Nan::propagate>{{}}", BOOL + INTEGERS: of_integers},
-        (_of_extreme,), BOTH, "tie", f"Ties<T>::{which}()", compares=True, has_segments=True,
+        _comparing(reducer, FLOATS + BYTES) | shared, (_of_extreme,), BOTH, "tie",
+        f"Ties<T>::{which}()", compares=True, has_segments=True,
     )  # fmt: skip
 
 
 def _index(reducer: str) -> Operation:
-    of_bools = f"OfBools<{reducer}<std::uint8_t, Nan::propagate>>{{}}"
-    reducers = {FLOATS + INTEGERS: f"{reducer}<T, Nan::propagate>{{}}", BOOL: of_bools}
-    return Operation(reducers, (), result="int64", compares=True)
+    return Operation(_comparing(reducer, FLOATS + INTEGERS), (), result="int64", compares=True)
 
 
 def _spread(which: str, *derivatives: Derivative) -> Operation:

@@ -57,10 +57,10 @@ void integers() {
     };
     if (!std::is_same_v<T, bool>) {
       same(reduced<std::uint64_t>(values, IntegerSum<U>::template of<T>()), sum, "sum");
+      same(reduced<Stored>(values, Extreme<U>::template minimum<T>()), least, "min");
+      same(reduced<Stored>(values, Extreme<U>::template maximum<T>()), most, "max");
     }
     same(reduced<std::uint64_t>(values, IntegerProduct<U>::template of<T>()), product, "prod");
-    same(reduced<Stored>(values, Extreme<U>::template minimum<T>()), least, "min");
-    same(reduced<Stored>(values, Extreme<U>::template maximum<T>()), most, "max");
     same(reduced<std::uint8_t>(values, Extreme<U>::template any<T>()), zeros < n, "any");
     same(reduced<std::uint8_t>(values, Extreme<U>::template all<T>()), zeros == 0, "all");
   }
