@@ -18,13 +18,13 @@ CYCLES_PER_SECOND = 2e9  # about a GPU's highest clock
 FLOOR_BLOCKS = (1024, 2048, 8192)  # in words of 4 bytes
 
 
-@triton.jit(do_not_specialize=["writers"])
-def _move(source, target, read, written, writers, BLOCK: tl.constexpr):
-    """Each program reads one block or writes one. The writers are spread among the readers."""
+@triton.jit(do_not_specialize=["share"])
+def _move(source, target, read, written, share: tl.int64, BLOCK: tl.constexpr):
+    """Each program reads one block or writes one. `share` of every 2^32 programs write."""
     program = tl.program_id(0).to(tl.int64)
-    before = program * writers // tl.num_programs(0)
+    before = program * share >> 32
     within = tl.arange(0, BLOCK)
-    if (program + 1) * writers // tl.num_programs(0) > before:
+    if ((program + 1) * share >> 32) > before:
         places = before * BLOCK + within
         tl.store(target + places, within, mask=places < written)
     else:
@@ -41,8 +41,9 @@ def _moving(read_bytes: int, written_bytes: int) -> list[Callable[[], object]]:
 
     def move(block: int) -> None:
         writers = triton.cdiv(written, block)
-        grid = (triton.cdiv(read, block) + writers,)
-        _move[grid](source, target, read, written, writers, BLOCK=block, num_warps=8)
+        programs = triton.cdiv(read, block) + writers
+        share = triton.cdiv(writers << 32, programs)
+        _move[(programs,)](source, target, read, written, share, BLOCK=block, num_warps=8)
 
     return [functools.partial(move, block) for block in FLOOR_BLOCKS]
 
