@@ -12,12 +12,16 @@ from functools import partial
 import reduction_lab_ops as ops
 import torch
 
-CALLS, REPEATS = 500, 21
+CALLS, ROUNDS = 100, 101
 
 
-def microseconds(call: Callable[[], object]) -> float:
-    seconds = timeit.repeat(call, torch.cuda.synchronize, number=CALLS, repeat=REPEATS)
-    return statistics.median(seconds) / CALLS * 1e6
+def microseconds(calls: list[Callable[[], object]]) -> list[float]:
+    """The median time of each. They take turns, because the host's speed drifts."""
+    rounds = [
+        [timeit.timeit(call, torch.cuda.synchronize, number=CALLS) for call in calls]
+        for _ in range(ROUNDS)
+    ]
+    return [statistics.median(seconds) / CALLS * 1e6 for seconds in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -32,7 +36,7 @@ def main() -> None:
     inputs = [torch.randn(64, 256, device="cuda", requires_grad=needs) for needs in (False, True)]
     print(f"{'µs':12}{'plain':>10}{'PyTorch':>10}{'gradient':>10}{'PyTorch':>10}")
     for name, call in calls.items():
-        times = [microseconds(call(module, x)) for x in inputs for module in (ops, torch)]
+        times = microseconds([call(module, x) for x in inputs for module in (ops, torch)])
         print(f"{name:12}" + "".join(f"{time:10.1f}" for time in times))
 
 

@@ -8,6 +8,7 @@ import argparse
 import multiprocessing
 import os
 import statistics
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -124,11 +125,15 @@ def main() -> None:
     workers = min(len(os.sched_getaffinity(0)), max(gpu.total_memory // BYTES_FOR_A_PROCESS, 1))
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, start_worker, (context.RLock(),)) as pool:
-        table = pd.DataFrame(pool.map(measure, cases))
-    if arguments.csv:
-        table.to_csv(arguments.csv, index=False)
+        rows = []
+        for row in pool.map(measure, cases):
+            rows.append(row)
+            print(f"{len(rows)} of {len(cases)} shapes", end="\r", file=sys.stderr)
+            if arguments.csv:
+                pd.DataFrame(rows).to_csv(arguments.csv, index=False)
+    table = pd.DataFrame(rows)
     print(f"{gpu.name}, PyTorch {torch.__version__}, seed {arguments.seed}. Means are geometric.")
-    groups = {group: summary(rows) for group, rows in table.groupby("group", sort=False)}
+    groups = {group: summary(own) for group, own in table.groupby("group", sort=False)}
     print(pd.DataFrame(groups).to_string(float_format="{:.3g}".format))
     raise SystemExit(int(not table["right"].all()))
 

@@ -28,6 +28,7 @@
   "if (int(%2) == %3) *%0 = %1;"
 
 # The library's loads, slots and tickets.
+"prefetch.L2 [%0];": "static_cast<void>(*static_cast<const volatile char*>(%0));"
 "createpolicy.fractional.L2::evict_first.b64 %0;": "%0 = 0;"
 "createpolicy.fractional.L2::evict_unchanged.b64 %0;": "%0 = 0;"
 "ld.global.nc.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;":

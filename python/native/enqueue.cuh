@@ -47,7 +47,7 @@ static cudaError_t enqueue(const Call& call, const Reducer& reducer) {
   if constexpr (kIsSum<Reducer>) {
     if (call.axes.mask(call.rank) == reduction_lab::Axes::all().mask(call.rank)) {
       const auto layout = detail::simplify(input, call.axes, true);
-      if (layout && layout->reduced.rank == 1 && layout->reduced.at[0].stride == 1) {
+      if (layout && layout->is_rows()) {
         const WholeArrayAgent<Reducer> agent{
             {nullptr, reducer}, outputs, static_cast<const char*>(outputs.first)};
         return detail::reduce(call.workspace, kWorkspaceBytes, layout->input, agent,

@@ -119,6 +119,7 @@ struct Ties {
   };
   using Output = Described<Real>;
   static constexpr bool ignores_index = true;
+  static constexpr bool lifts_odd_counts = true;
   Real sign;
 
   static Ties minimum() { return {-1}; }

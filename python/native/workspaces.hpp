@@ -11,6 +11,9 @@ namespace ops {
 class Workspaces {
  public:
   void* of(cudaStream_t stream) {
+    if (stream == nullptr) {  // it cannot be captured, so this needs no call of CUDA's
+      return of_default_ ? of_default_ : of_default_ = zeroed(stream);
+    }
     if (const std::optional<Capture> capture = capture_of(stream)) {
       for (const InGraph& gone : kept_.release()) {
         spare_.push_back(of_graphs_.extract(gone).mapped());
@@ -52,6 +55,7 @@ class Workspaces {
     return workspace;
   }
 
+  void* of_default_ = nullptr;
   std::map<unsigned long long, void*> of_streams_;
   std::map<InGraph, void*> of_graphs_;
   std::vector<void*> spare_;

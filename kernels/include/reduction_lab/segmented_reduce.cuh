@@ -7,9 +7,9 @@
 #undef min
 #undef max
 
+#include <reduction_lab/detail/kernels/boxes.cuh>
 #include <reduction_lab/detail/kernels/rows.cuh>
 #include <reduction_lab/detail/kernels/segments.cuh>
-#include <reduction_lab/detail/kernels/short_boxes.cuh>
 #include <reduction_lab/detail/outputs.cuh>
 #include <reduction_lab/reducers.cuh>
 #include <reduction_lab/version.hpp>
@@ -48,11 +48,11 @@ struct DeviceSegmentedReduce {
                     {space, detail::extent(output, rows)})) {
       return cudaErrorInvalidValue;
     }
-    if (rows > 0 && is_short_row<Reducer>(length)) {
+    if (rows > 0 && row_suits_boxes<Reducer>(length)) {
       const TensorView matrix(input, {rows, length});
       const auto layout = detail::simplify(matrix, {1}, true);
       if (!layout) return cudaErrorInvalidValue;
-      return detail::launch_short_boxes(*layout, OneArray<OutputOf<Reducer>>{output}, reducer, stream);
+      return detail::launch_boxes(workspace, *layout, OneArray<OutputOf<Reducer>>{output}, reducer, stream);
     }
     const DenseRows<Reducer> all{input, output, length, 0, reducer};
     return detail::launch_rows(row_shape<Reducer>(length), workspace, all, rows, stream);

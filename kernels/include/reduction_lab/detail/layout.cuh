@@ -113,6 +113,9 @@ struct Layout {
   Walk kept;
   Walk reduced;
   Extent memory;  // from the lowest element to the highest
+
+  // Whether each result's elements are contiguous. The bits of such a result are batch-invariant.
+  bool is_rows() const { return reduced.rank == 1 && reduced.at[0].stride == 1; }
 };
 
 // Empty if the view or the axes are not valid. With `any_order`, the reduced elements are taken in

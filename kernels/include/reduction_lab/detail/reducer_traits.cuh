@@ -49,6 +49,12 @@ inline constexpr bool kZeroIsIdentity = false;
 template <typename Reducer>
 inline constexpr bool kZeroIsIdentity<Reducer, std::enable_if_t<Reducer::zero_is_identity>> = true;
 
+// The library's own reducers can. Any other is promised an even number.
+template <typename Reducer, typename = void>
+inline constexpr bool kLiftsOddCounts = false;
+template <typename Reducer>
+inline constexpr bool kLiftsOddCounts<Reducer, std::enable_if_t<Reducer::lifts_odd_counts>> = true;
+
 // The kernels combine numbers freely, and take more care over how often they combine a struct.
 template <typename Reducer>
 inline constexpr bool kIsCostlyToCombine = std::is_class_v<AccumulatorOf<Reducer>>;

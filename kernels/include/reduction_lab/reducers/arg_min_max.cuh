@@ -20,6 +20,7 @@ struct ArgMinOrMax {
   using Input = T;
   using Accumulator = Candidate;
   using Output = std::int64_t;
+  static constexpr bool lifts_odd_counts = true;
 
   using Extreme = MinOrMax<T, IsMin, Nans>;
   using Value = typename Extreme::Accumulator;

@@ -17,6 +17,7 @@ struct LogSumExp {
   };
   using Output = Real;
   static constexpr bool ignores_index = true;
+  static constexpr bool lifts_odd_counts = true;
   static constexpr Real kLargest = std::numeric_limits<Real>::max();
 
   __device__ Accumulator identity() const { return {-kLargest, 0}; }

@@ -28,6 +28,7 @@ struct Moments {
   };
   using Output = VarianceAndMean<Real>;
   static constexpr bool ignores_index = true;
+  static constexpr bool lifts_odd_counts = true;
 
   double correction = 0;
 

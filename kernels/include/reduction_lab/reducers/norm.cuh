@@ -36,6 +36,7 @@ struct Norm {
   };
   using Output = Real;
   static constexpr bool ignores_index = true;
+  static constexpr bool lifts_odd_counts = true;
 
   __device__ Accumulator identity() const { return {0, 0}; }
   __device__ Accumulator lift(T value, std::size_t) const { return lift_vector<1>({value}, 0, 0); }

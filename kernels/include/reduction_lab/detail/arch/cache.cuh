@@ -19,6 +19,18 @@ struct PlainLoad {
   }
 };
 
+// From global or shared memory.
+struct GenericLoad {
+  template <typename Unit>
+  __device__ Unit operator()(const Unit* address) const {
+    return *address;
+  }
+};
+
+__device__ __forceinline__ void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.L2 [%0];" ::"l"(address));
+}
+
 // A vector that is marked evict-first passes through the cache without displacing the workspace.
 // The others get the default policy, evict-unchanged; evict-normal is much slower on some H200s.
 // Before sm_80 there is no such mark.

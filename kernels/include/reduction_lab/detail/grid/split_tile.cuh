@@ -60,6 +60,17 @@ class SplitTile {
     return total;
   }
 
+  // All of the above, for a tile of one result that the block's first thread holds. True in the
+  // block where that becomes the tile's total.
+  __device__ __forceinline__ bool join(const Reducer& reducer, unsigned split,
+                                       AccumulatorOf<Reducer>& partial) const {
+    if (threadIdx.x == 0) send(split, partial);
+    if (!is_collector()) return false;
+    const WideAccumulator own = collect<1>(reducer, threadIdx.x, blockDim.x, splits_);
+    partial = detail::convert<AccumulatorOf<Reducer>>(detail::block_reduce(reducer, own));
+    return true;
+  }
+
  private:
   Slot* slots_;
   Counter* counter_;

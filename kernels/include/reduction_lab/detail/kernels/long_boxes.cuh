@@ -84,7 +84,7 @@ __device__ __forceinline__ void add_box(const Work& work, Accumulator& result, c
 }
 
 template <typename Reducer, typename Outputs>
-static __global__ void __launch_bounds__(kMaxBoxThreads, 2)
+static __global__ void __launch_bounds__(kMaxBoxThreads, 4)
     reduce_long_boxes(const LongBoxes<Reducer, Outputs> work, Workspace* workspace) {
   using Accumulator = AccumulatorOf<Reducer>;
   using WideAccumulator = WideOf<Reducer>;
@@ -155,7 +155,8 @@ template <typename Reducer, typename Outputs>
 static cudaError_t launch_long_boxes(void* workspace, const Layout<InputOf<Reducer>>& layout,
                                      Outputs outputs, const Reducer& reducer, cudaStream_t stream) {
   constexpr unsigned kPartialWords = kWords<WideOf<Reducer>>;
-  Box box = long_box(Box(layout), layout.kept.positions(), layout.reduced.positions(), kPartialWords);
+  LongShape shape = layout.is_rows() ? row_boxes(Box(layout)) : long_boxes(Box(layout), layout.kept.positions(), layout.reduced.positions(), kPartialWords);
+  Box& box = shape.box;
   unsigned threads = 1;
   for (const Side& side : box) threads *= side.threads;
   threads = std::max((threads + kWarp - 1) & -kWarp, kMinThreads);
@@ -175,11 +176,10 @@ static cudaError_t launch_long_boxes(void* workspace, const Layout<InputOf<Reduc
     }
   }
   if (!work.tiles.is_countable() || !work.steps.is_countable()) return cudaErrorInvalidValue;
-  const Splits splits = box_splits(work.tiles.boxes(), work.steps.boxes(), slots_of_tile(box.results, kPartialWords), work.lanes);
+  const Splits splits = box_splits(shape.blocks, work.tiles.boxes(), work.steps.boxes(), slots_of_tile(box.results, kPartialWords), work.lanes);
   const dim3 grid(work.tiles.boxes(), splits.members, splits.groups);
   const unsigned buffers = work.steps.boxes() > grid.y * grid.z ? 2 : 1;
   const std::size_t shared = std::max<std::size_t>(buffers * box.bytes, threads * std::max(sizeof(AccumulatorOf<Reducer>), sizeof(WideOf<Reducer>)));
-  kLast[0]=grid.x,kLast[1]=work.steps.boxes(),kLast[2]=grid.y,kLast[3]=grid.z,kLast[4]=box.results,kLast[5]=work.lanes,kLast[6]=box.bytes,kLast[7]=box.run_vectors;
   const cudaLaunchConfig_t config{grid, threads, shared, stream, nullptr, 0};
   return cudaLaunchKernelEx(&config, reduce_long_boxes<Reducer, Outputs>, work, workspace_at(workspace));
 }

@@ -86,15 +86,12 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
     const unsigned steps = blockIdx.x + 1 < gridDim.x
                                ? chunk_steps
                                : steps_of<By, InputOf<Reducer>>(rows.length) - first;
-    const auto partial = detail::block_reduce(
+    auto partial = detail::block_reduce(
         reducer, detail::reduce_part<By>(reducer, rows.start(blockIdx.y), rows.length, first, steps,
                                          threadIdx.x, blockDim.x));
-    if (threadIdx.x == 0) tile.send(blockIdx.x, partial);
-    if (!tile.is_collector()) return;
-    const auto total = detail::block_reduce(
-        reducer, tile.template collect<1>(reducer, threadIdx.x, blockDim.x, gridDim.x));
-    if (threadIdx.x == 0)
-      detail::finish_row(rows, blockIdx.y, detail::convert<AccumulatorOf<Reducer>>(total));
+    if (tile.join(reducer, blockIdx.x, partial) && threadIdx.x == 0) {
+      detail::finish_row(rows, blockIdx.y, partial);
+    }
   } else {
     const unsigned shift = __ffs(lanes) - 1;
     const unsigned lane = threadIdx.x & (lanes - 1);

@@ -94,16 +94,16 @@ __device__ __forceinline__ void finish_segment(const Reducer& reducer, const Out
   output.store(segment.index, reducer.finalize(all, segment.end - segment.begin));
 }
 
-// The whole block takes one chunk of a long segment. The last to finish combines them all.
+// The whole block takes one chunk of a long segment, which is at `start`. The last to finish combines them all.
 template <typename Reducer, typename Outputs>
-__device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const InputOf<Reducer>* input,
+__device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const InputOf<Reducer>* start,
                                              const Outputs& output, TileStateOf<Reducer>* tiles,
                                              const Segment segment, std::size_t chunk) {
   using WideAccumulator = WideOf<Reducer>;
   const std::size_t begin = segment.begin + chunk * kTileLength;
   const unsigned length = segment.end - begin < kTileLength ? segment.end - begin : kTileLength;
   const auto partial = detail::block_reduce(
-      reducer, detail::reduce_steps<Step::element>(reducer, input + begin, chunk * kTileLength,
+      reducer, detail::reduce_steps<Step::element, GenericLoad>(reducer, start + chunk * kTileLength, chunk * kTileLength,
                                                    length, threadIdx.x, kTileThreads));
   const std::size_t chunks = (segment.end - segment.begin + kTileLength - 1) / kTileLength;
   tiles += segment.begin / kTileLength;
@@ -132,6 +132,18 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
                            detail::convert<AccumulatorOf<Reducer>>(total));
   }
   __syncthreads();
+}
+
+// The last segment that starts in a tile is not copied with the others, unless it is short. This
+// brings its first chunk to the cache meanwhile.
+template <typename Element>
+__device__ __forceinline__ void prefetch_chunk(const Element* input, std::size_t begin, std::size_t end) {
+  constexpr unsigned kApart = 64 / sizeof(Element);
+#pragma unroll
+  for (unsigned first = 0; first < kTileLength; first += kTileThreads * kApart) {
+    const unsigned place = first + threadIdx.x * kApart;
+    if (place < kTileLength && begin + place < end) prefetch_to_l2(input + begin + place);
+  }
 }
 
 // Every segment is looked at by some block, whatever the offsets are.
@@ -163,7 +175,11 @@ static __global__ void __launch_bounds__(kTileThreads)
     };
     Segment own = segment_at(first + threadIdx.x);
     const Element* elements = tile.fetch(input + from, static_cast<unsigned>(to - from));
+    detail::prefetch_chunk(input, to, next.start < n ? next.start : n);
     tile.wait();
+    const auto start_of = [&](const Segment& segment) {
+      return segment.end <= to ? elements + (segment.begin - from) : input + segment.begin;
+    };
     while (own.index < end) {
       const Segment later = segment_at(own.index + kTileThreads);
       const std::size_t length = own.end - own.begin;
@@ -182,21 +198,21 @@ static __global__ void __launch_bounds__(kTileThreads)
     __syncthreads();
     for (unsigned i = threadIdx.x / kWarp; i < medium.size(); i += kTileThreads / kWarp) {
       const Segment segment = medium.at[i];
-      const auto of_lane = detail::reduce_steps<Step::element>(reducer, input + segment.begin, 0,
+      const auto of_lane = detail::reduce_steps<Step::element, GenericLoad>(reducer, start_of(segment), 0,
                                                                segment.end - segment.begin,
                                                                threadIdx.x % kWarp, kWarp);
       const auto partial = detail::warp_reduce(reducer, of_lane);
       if (threadIdx.x % kWarp == 0) detail::finish_segment(reducer, output, segment, partial);
     }
     for (unsigned i = 0; i < long_ones.size(); ++i) {
-      detail::reduce_chunk(reducer, input, output, tiles, long_ones.at[i], 0);
+      detail::reduce_chunk(reducer, start_of(long_ones.at[i]), output, tiles, long_ones.at[i], 0);
     }
   }
   if (entering.begin < tile_begin) {
     if (refuses<OnBad>(entering.end > n)) return;
     const std::size_t chunk = blockIdx.x - entering.begin / kTileLength;
     if (entering.begin + chunk * kTileLength < entering.end) {
-      detail::reduce_chunk(reducer, input, output, tiles, entering, chunk);
+      detail::reduce_chunk(reducer, input + entering.begin, output, tiles, entering, chunk);
     }
   }
 }

@@ -37,9 +37,10 @@ struct ListedElements {
 };
 
 template <typename Reducer, typename Outputs>
-static __global__ void __launch_bounds__(kMaxBoxThreads, 2)
+static __global__ void __launch_bounds__(kMaxBoxThreads, 4)
     reduce_short_boxes(const ShortBoxes<Reducer, Outputs> work) {
   using Listed = ListedElements<ShortBoxes<Reducer, Outputs>, InputOf<Reducer>>;
+  constexpr unsigned kFewestAtOnce = kLargestBatch<Reducer> < 8 ? kLargestBatch<Reducer> : 8;
   extern __shared__ Vector reduction_lab_boxes[];
   const Reducer& reducer = work.reducer;
   const Tiling::Origin origin = work.tiles.origin_of(blockIdx.x);
@@ -64,8 +65,9 @@ static __global__ void __launch_bounds__(kMaxBoxThreads, 2)
     store_each(4, [&](Listed listed) { return detail::lift_batch<4>(reducer, listed, 0, 1); });
   } else {
     store_each(work.length, [&](Listed listed) {
-      auto all = detail::identity_of(reducer);
-      detail::add_batches(reducer, all, listed);
+      auto all = detail::lift_few<kFewestAtOnce - 1>(reducer, listed, work.length % kFewestAtOnce);
+      listed.skip(work.length % kFewestAtOnce);
+      detail::add_batches<Reducer, kFewestAtOnce>(reducer, all, listed);
       return all;
     });
   }
@@ -76,8 +78,8 @@ static cudaError_t launch_short_boxes(const Layout<InputOf<Reducer>>& layout, Ou
                                       const Reducer& reducer, cudaStream_t stream) {
   Box box = short_box(Box(layout), layout.kept.positions());
   const auto length = static_cast<unsigned>(layout.reduced.positions());
-  ShortBoxes<Reducer, Outputs> work{outputs, reducer, length, {box, layout.memory, kShortThreads}, {}, {}, {}};
-  work.results = {kShortThreads, [&](const auto& visit) {
+  ShortBoxes<Reducer, Outputs> work{outputs, reducer, length, {box, layout.memory, kMaxBoxThreads}, {}, {}, {}};
+  work.results = {kMaxBoxThreads, [&](const auto& visit) {
     for (const Side* side : KeptSides(box)) visit(side->extent, side->pitch, side->output_stride);
   }};
   for (const Side& side : box) {
@@ -91,7 +93,7 @@ static cudaError_t launch_short_boxes(const Layout<InputOf<Reducer>>& layout, Ou
     }
   }
   if (!work.tiles.is_countable()) return cudaErrorInvalidValue;
-  const cudaLaunchConfig_t config{work.tiles.boxes(), kShortThreads, box.bytes, stream, nullptr, 0};
+  const cudaLaunchConfig_t config{work.tiles.boxes(), kMaxBoxThreads, box.bytes, stream, nullptr, 0};
   return cudaLaunchKernelEx(&config, reduce_short_boxes<Reducer, Outputs>, work);
 }
 

@@ -1,12 +1,11 @@
 // Choosing the kernel for a tensor's layout.
 #pragma once
 
+#include <reduction_lab/detail/kernels/boxes.cuh>
 #include <reduction_lab/detail/kernels/columns.cuh>
-#include <reduction_lab/detail/kernels/long_boxes.cuh>
+#include <reduction_lab/detail/kernels/pieces.cuh>
 #include <reduction_lab/detail/kernels/rows.cuh>
-#include <reduction_lab/detail/kernels/short_boxes.cuh>
 #include <reduction_lab/detail/outputs.cuh>
-#include <reduction_lab/detail/thread/of_vectors.cuh>
 
 namespace reduction_lab::detail {
 
@@ -46,18 +45,6 @@ bool has_vectors(const Layout<T>& layout, const Walk& along, const Walk& other, 
          detail::is_aligned(layout.input, length * sizeof(T));
 }
 
-// The same tensor, with each vector along its first reduced axis as one element.
-template <typename T>
-Layout<Vector> in_vectors(const Layout<T>& layout) {
-  Layout<Vector> vectors{reinterpret_cast<const Vector*>(layout.input), layout.kept, layout.reduced, layout.memory};
-  for (Walk* walk : {&vectors.kept, &vectors.reduced}) {
-    for (int axis = 0; axis < walk->rank; ++axis) walk->at[axis].stride /= kVectorLength<T>;
-  }
-  vectors.reduced.at[0].stride = 1;
-  vectors.reduced.set_size(0, layout.reduced.at[0].size / kVectorLength<T>);
-  return vectors;
-}
-
 template <typename Reducer, typename Outputs>
 static cudaError_t reduce_tensor(void* workspace, std::size_t bytes,
                                  const TensorView<InputOf<Reducer>>& input, Outputs outputs,
@@ -76,24 +63,22 @@ static cudaError_t reduce_tensor(void* workspace, std::size_t bytes,
   }
   if (results == 0) return cudaSuccess;
 
-  const bool is_rows = reduced.rank == 1 && reduced.at[0].stride == 1;
-  if (is_rows && !is_short_row<Reducer>(length) && length > kNarrowShort && (kUseRagged || length % kVectorLength<InputOf<Reducer>> == 0)) {
+  if (layout->is_rows() && !row_suits_boxes<Reducer>(length)) {
     const TensorRows<Reducer, Outputs> rows{layout->input, outputs, length, 0, 0, reducer, kept};
     return detail::launch_rows(row_shape<Reducer>(length), workspace, rows, results, stream);
   }
   if constexpr (kFitsColumns<Reducer>) {
     const ColumnWork work = column_work<Reducer>(*layout);
-    if (kUseColumns && reduced.rank == 1 && kept.rank <= 2 && suits_columns(work) &&
-        detail::has_vectors(*layout, kept, reduced, work.width)) {
+    if (kUseColumns && !layout->is_rows() && reduced.rank == 1 && kept.rank <= 2 &&
+        detail::has_vectors(*layout, kept, reduced, work.width) && suits_columns(work)) {
       return detail::launch_columns(column_shape(work), workspace, *layout, outputs, reducer,
                                     stream);
     }
   }
-  if (length <= kShortLimit) return detail::launch_short_boxes(*layout, outputs, reducer, stream);
-  if (kUsePieces && detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>)) {
-    return detail::launch_long_boxes(workspace, detail::in_vectors(*layout), outputs, OfVectors<Reducer>{reducer}, stream);
+  if (detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>) && detail::suits_pieces(*layout)) {
+    return detail::launch_pieces(workspace, *layout, outputs, reducer, stream);
   }
-  return detail::launch_long_boxes(workspace, *layout, outputs, reducer, stream);
+  return detail::launch_boxes(workspace, *layout, outputs, reducer, stream);
 }
 
 }  // namespace reduction_lab::detail

@@ -5,13 +5,13 @@
 
 namespace reduction_lab::detail {
 
-// `element(k)` has the index `index + k * step`. A reducer lifts only even numbers at once.
+// `element(k)` has the index `index + k * step`.
 template <unsigned Count, typename Reducer, typename Read>
 __device__ __forceinline__ auto lift_batch(const Reducer& reducer, const Read& element,
                                            std::size_t index, std::size_t step) {
   if constexpr (Count == 1) {
     return reducer.lift(element(0), index);
-  } else if constexpr (Count % 2 == 1) {
+  } else if constexpr (Count % 2 == 1 && !kLiftsOddCounts<Reducer>) {
     return reducer.combine(detail::lift_batch<Count - 1>(reducer, element, index, step),
                            reducer.lift(element(Count - 1), index + (Count - 1) * step));
   } else {
@@ -22,11 +22,22 @@ __device__ __forceinline__ auto lift_batch(const Reducer& reducer, const Read& e
   }
 }
 
+// The first `count` elements, as one batch.
+template <unsigned Most, typename Reducer, typename Read>
+__device__ __forceinline__ AccumulatorOf<Reducer> lift_few(const Reducer& reducer, const Read& element, unsigned count) {
+  if constexpr (Most == 0) {
+    return detail::identity_of(reducer);
+  } else {
+    if (count == Most) return detail::lift_batch<Most>(reducer, element, 0, 1);
+    return detail::lift_few<Most - 1>(reducer, element, count);
+  }
+}
+
 template <typename Reducer>
 inline constexpr unsigned kLargestBatch = sizeof(InputOf<Reducer>) <= 4 ? 16 : 4;
 
 // Adds whole batches for as long as `cursor` has that many elements, and then ever smaller ones.
-template <typename Reducer, unsigned Count = kLargestBatch<Reducer>, typename Cursor>
+template <typename Reducer, unsigned Fewest = 1, unsigned Count = kLargestBatch<Reducer>, typename Cursor>
 __device__ __forceinline__ void add_batches(const Reducer& reducer, AccumulatorOf<Reducer>& result,
                                             Cursor& cursor) {
 #pragma unroll 1
@@ -36,7 +47,7 @@ __device__ __forceinline__ void add_batches(const Reducer& reducer, AccumulatorO
     cursor.skip(Count);
     if constexpr (Count < kLargestBatch<Reducer>) break;
   }
-  if constexpr (Count > 1) detail::add_batches<Reducer, Count / 2>(reducer, result, cursor);
+  if constexpr (Count > Fewest) detail::add_batches<Reducer, Fewest, Count / 2>(reducer, result, cursor);
 }
 
 }  // namespace reduction_lab::detail

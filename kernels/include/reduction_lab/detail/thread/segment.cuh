@@ -35,9 +35,9 @@ enum class Step { element, vector, unaligned_vector, realigned_vector };
 template <Step By>
 inline constexpr unsigned kStepsAtOnce = By == Step::element ? 16 : kItemsPerThread;
 
-// Lane `lane` of `lanes` takes every `lanes`th step, from global memory. `start` is the element
-// that has `first_index`.
-template <Step By, typename Reducer>
+// Lane `lane` of `lanes` takes every `lanes`th step. `start` is the element that has `first_index`.
+// `Load` is for single elements.
+template <Step By, typename Load = PlainLoad, typename Reducer>
 __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const InputOf<Reducer>* start,
                                              std::size_t first_index, unsigned steps, unsigned lane,
                                              unsigned lanes) {
@@ -56,7 +56,7 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
       if (lane + (kLoads - 1) * lanes < steps) {
         const Element* first = start + lane;
 #pragma unroll
-        for (unsigned k = 0; k < kLoads; ++k) loaded[k] = PlainLoad{}(first + k * lanes);
+        for (unsigned k = 0; k < kLoads; ++k) loaded[k] = Load{}(first + k * lanes);
         result =
             reducer.combine(result, detail::lift_all(reducer, loaded, first_index + lane, lanes));
         continue;
@@ -65,7 +65,7 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
 #pragma unroll
     for (unsigned k = 0, step = lane; k < kLoads; ++k, step += lanes) {
       if constexpr (By == Step::element) {
-        if (step < steps) loaded[k] = PlainLoad{}(start + step);
+        if (step < steps) loaded[k] = Load{}(start + step);
       } else {
         const auto* vectors = reinterpret_cast<const Elements<Unit>*>(start);
         loaded[k] = detail::load_if(step < steps, vectors + step, PlainLoad{});

@@ -32,41 +32,34 @@ __device__ __forceinline__ auto lift_best_vector(const Reducer& reducer,
                                 index + std::size_t{best_place} * kVectorLength<Element>);
 }
 
-// Where the reducer allows it, several vectors are lifted at once, so that a struct accumulator is
+// Where the reducer allows it, kBatch vectors are lifted at once, so that a struct accumulator is
 // combined less often.
-template <typename Reducer>
-inline constexpr bool kLiftsBatches =
-    kIsCostlyToCombine<Reducer> && kHasLiftVector<Reducer> && kIgnoresIndex<Reducer>;
-
-template <unsigned Count, typename Reducer>
-__device__ __forceinline__ auto lift_together(const Reducer& reducer, const Vector* vectors) {
-  struct Batch {
-    InputOf<Reducer> at[Count * kVectorLength<InputOf<Reducer>>];
-  };
-  Vector together[Count];
-#pragma unroll
-  for (unsigned k = 0; k < Count; ++k) together[k] = vectors[k];
-  const auto batch = detail::bit_cast<Batch>(together);
-  return reducer.lift_vector(batch.at, 0, 0);
-}
-
 template <typename Reducer, unsigned Count>
 __device__ __forceinline__ auto add_every_vector(const Reducer& reducer,
                                                  AccumulatorOf<Reducer> result,
                                                  const Vector (&vectors)[Count], std::size_t index,
                                                  unsigned step, unsigned left) {
   using Element = InputOf<Reducer>;
+  constexpr bool kLiftsBatches =
+      kIsCostlyToCombine<Reducer> && kHasLiftVector<Reducer> && kIgnoresIndex<Reducer>;
+  struct Batch {
+    Element at[kBatch * kVectorLength<Element>];
+  };
   static_assert(Count % kBatch == 0);
 #pragma unroll
   for (unsigned first = 0; first < Count; first += kBatch) {
-    if constexpr (kLiftsBatches<Reducer>) {
+    if constexpr (kLiftsBatches) {
       if ((first + kBatch - 1) * step < left) {
-        result = reducer.combine(result, detail::lift_together<kBatch>(reducer, vectors + first));
+        Vector together[kBatch];
+#pragma unroll
+        for (unsigned k = 0; k < kBatch; ++k) together[k] = vectors[first + k];
+        const auto batch = detail::bit_cast<Batch>(together);
+        result = reducer.combine(result, reducer.lift_vector(batch.at, 0, 0));
         continue;
       }
     }
 #pragma unroll
-    for (unsigned k = first; k < first + kBatch - (kLiftsBatches<Reducer> ? 1 : 0); ++k) {
+    for (unsigned k = first; k < first + kBatch - (kLiftsBatches ? 1 : 0); ++k) {
       if (k * step >= left) continue;
       const std::size_t start = index + std::size_t{k * step} * kVectorLength<Element>;
       result = reducer.combine(result, detail::lift_vector_if(reducer, true, vectors[k], start));

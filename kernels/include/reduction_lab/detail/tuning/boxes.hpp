@@ -6,32 +6,25 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kMaxShortLength = 64;  // the elements of a result that one thread takes
-inline constexpr unsigned kMaxBoxThreads = 512;
+inline constexpr unsigned kMaxBoxThreads = 256;
 inline constexpr unsigned kMaxSharedBytes = 48 << 10;  // that every card gives a block
 
-#define KNOB inline unsigned
-KNOB kShortThreads = 256;
 KNOB kShortBoxBytes = 16 << 10;
 KNOB kShortBlocks = 528;
-KNOB kShortMin = 256;
-KNOB kLongThreads = 128;
 KNOB kLongBoxBytes = 24 << 10;
+KNOB kMinBoxBytes = 6 << 10;
 KNOB kRunBytes = 512;
 KNOB kMinRunBytes = 64;
-KNOB kWholeBlocks = 512;
-KNOB kSplitBlocks = 528;
-KNOB kMaxPartials = 16;
-KNOB kSlots = kMaxSlots;
-KNOB kShortLimit = 64;
-KNOB kUsePieces = 1;
-KNOB kUseRagged = 1;
-KNOB kUseColumns = 1;
-KNOB kNarrowShort = 0;
+KNOB kThinBlocks = 396;
+KNOB kFatBlocks = 264;
+KNOB kFatResults = 1024;
+KNOB kThinFill = 1056;
+KNOB kFatFill = 264;
+KNOB kFatMinBytes = 12 << 10;
+KNOB kMaxPartials = 12;
 KNOB kBytesForSlot = 512;
-KNOB kFillBlocks = 264;
-KNOB kMinBoxBytes = 12288;
-KNOB kForce = 0;
-inline unsigned kLast[8];
+KNOB kRowLaneBytes = 192;
+KNOB kUseColumns = 1;
 
 // Makes boxes of fewer and fewer elements until one fits, since gaps and padding take room too.
 template <typename Cut>
@@ -69,7 +62,7 @@ inline Box short_box(Box point, std::uint64_t all_results) {
   const unsigned length = point.elements;
   const auto results = std::max<std::uint64_t>(
       std::min<std::uint64_t>(kShortBoxBytes / point.element_bytes / length, all_results / kShortBlocks),
-      kShortMin);
+      kMaxBoxThreads);
   const auto cut = [&](Box& box, unsigned elements) {
     const auto lengthen_all = [&](unsigned limit) {
       for (Side& side : box) box.lengthen(side, limit, limit);
@@ -137,16 +130,43 @@ inline void share_among_lanes(Box& box, unsigned lanes) {
   }
 }
 
+// The blocks that share a tile form groups. Each group is collected first, and then the groups.
+struct Splits {
+  unsigned groups = 1;
+  unsigned members = 1;
+};
+
+struct LongShape {
+  Box box;
+  unsigned blocks;  // that fill the card
+};
+
+// A box has whole rows. The lanes of a row, and with them its bits, follow from its length alone.
+inline LongShape row_boxes(Box point) {
+  const auto row = std::find_if(point.begin(), point.end(), [](const Side& side) { return side.is_reduced; });
+  point.set_extent(*row, static_cast<unsigned>(row->size));
+  const auto lanes = static_cast<unsigned>(divide_up(row->size * point.element_bytes, kRowLaneBytes));
+  const auto cut = [&](Box& box, unsigned elements) {
+    for (Side& side : box) box.lengthen(side, elements, kMinThreads / lanes);
+    share_among_lanes(box, lanes);
+  };
+  return {fitting(point, kMinThreads * point.elements, kMaxSharedBytes, cut), 1};
+}
+
 // `words` is the size of a partial result.
-inline Box long_box(const Box& point, std::uint64_t all_results, std::uint64_t length, unsigned words) {
+inline LongShape long_boxes(const Box& point, std::uint64_t all_results, std::uint64_t length, unsigned words) {
+  // Few results that lie side by side are best read by few large blocks, which have less to send.
+  const Side& inner = point.sides[0];
+  const bool is_narrow = all_results <= kFatResults && (!inner.is_reduced || inner.size * point.element_bytes <= 2 * kLineBytes);
+  const unsigned threads = is_narrow ? kMaxBoxThreads : kMinThreads;
+  const unsigned blocks = is_narrow ? kFatBlocks : kThinBlocks;
+
   // Tiles are split as often as the workspace allows, while that sends far less than it reads. They
   // are then made narrow enough to fill the card.
   const std::uint64_t result_bytes = length * point.element_bytes;
-  const std::uint64_t splits = std::min<std::uint64_t>(kSlots / all_results, result_bytes / kBytesForSlot) / words;
-  const std::uint64_t filling = divide_up(all_results * std::max<std::uint64_t>(splits, 1), kWholeBlocks);
-  const auto results = kForce ? std::min(kForce, kLongThreads) : static_cast<unsigned>(
-      std::clamp<std::uint64_t>(filling, std::min(kMinRunBytes / point.element_bytes, kLongThreads), kLongThreads));
-  const auto max_bytes = static_cast<unsigned>(std::clamp<double>(1.0 * all_results * result_bytes / kFillBlocks, kMinBoxBytes, kLongBoxBytes));
+  const std::uint64_t splits = std::min<std::uint64_t>(kMaxSlots / all_results, result_bytes / kBytesForSlot) / words;
+  const std::uint64_t filling = divide_up(all_results * std::max<std::uint64_t>(splits, 1), blocks - blocks / 32);
+  const auto results = static_cast<unsigned>(std::clamp<std::uint64_t>(filling, kMinRunBytes / point.element_bytes, threads));
   const auto cut = [&](Box& box, unsigned elements) {
     const auto lengthen_all = [&](unsigned limit, unsigned max_results) {
       for (Side& side : box) {
@@ -158,29 +178,26 @@ inline Box long_box(const Box& point, std::uint64_t all_results, std::uint64_t l
     lengthen_all(elements, 0);
     lengthen_all(elements, results);
     const unsigned each = box.elements / box.results;
-    share_among_lanes(box, std::min(kLongThreads / box.results, (each + kBatch - 1) / kBatch));
+    share_among_lanes(box, std::min(threads / box.results, (each + kBatch - 1) / kBatch));
   };
-  return fitting(point, (max_bytes - 512) / point.element_bytes, max_bytes, cut);
+  // A small tensor gets small boxes, so that less is left to reduce when the last one arrives.
+  const double share = static_cast<double>(all_results) * static_cast<double>(result_bytes) / (is_narrow ? kFatFill : kThinFill);
+  const auto max_bytes = static_cast<unsigned>(std::clamp<double>(share, is_narrow ? kFatMinBytes : kMinBoxBytes, kLongBoxBytes));
+  return {fitting(point, (max_bytes - max_bytes / 48) / point.element_bytes, max_bytes, cut), blocks};
 }
 
-// The blocks that share a tile form groups. Each group is collected first, and then the groups.
-struct Splits {
-  unsigned groups;
-  unsigned members;
-};
-
-// `collectors` is the number of a block's threads for each result.
-inline Splits box_splits(std::uint64_t tiles, std::uint64_t steps, unsigned tile_slots,
-                         unsigned collectors) {
-  const std::uint64_t room = kSlots / tile_slots / tiles;
-  const std::uint64_t most = std::min(kSplitBlocks / tiles, room);
-  if (most < 2 || steps < 3) return {1, 1};
+// `tile_slots` is what one block sends, and `lanes` is the number of its threads for each result.
+inline Splits box_splits(unsigned blocks, unsigned tiles, unsigned steps, unsigned tile_slots, unsigned lanes) {
+  const unsigned room = kMaxSlots / tile_slots / tiles;
+  const unsigned most = std::min(blocks / tiles, room);
+  if (most < 2 || steps < 3) return {};
   const auto splits = static_cast<unsigned>(divide_up(steps, divide_up(steps, most)));
-  if (splits <= kMaxPartials * collectors) return {1, splits};
   unsigned groups = 2;
   while (groups * groups < splits) ++groups;
-  const std::uint64_t members = std::min(divide_up(splits, groups), std::min(most, room - groups) / groups);
-  return {groups, static_cast<unsigned>(members)};
+  // The groups' own totals need room too.
+  const unsigned members = std::min((splits + groups - 1) / groups, std::min(most, room - groups) / groups);
+  const bool takes_groups = splits > kMaxPartials * lanes && 4 * groups * members >= 3 * splits && members > 1;
+  return takes_groups ? Splits{groups, members} : Splits{1, splits};
 }
 
 }  // namespace reduction_lab::detail

@@ -29,11 +29,6 @@ struct ColumnShape {
   unsigned splits;  // the blocks that share a column
 };
 
-constexpr bool suits_columns(const ColumnWork& work) {
-  return work.rows >= kMinColumnRows && work.rows <= INT32_MAX && work.columns >= kWarp &&
-         work.columns <= INT32_MAX && work.matrices <= kMaxMatrices;
-}
-
 // Joining blocks takes over a microsecond, so only few and tall tiles are split.
 constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles,
                                  std::uint64_t results) {
@@ -75,6 +70,18 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     across *= 2;
   }
   return {across, lanes, splits};
+}
+
+// Boxes do better on many short columns, and where over a fifth of the tiles would be padding.
+constexpr bool suits_columns(const ColumnWork& work) {
+  constexpr std::uint64_t kManyResults = 65536;
+  if (work.rows < kMinColumnRows || work.rows > INT32_MAX || work.columns < kWarp ||
+      work.columns > INT32_MAX || work.matrices > kMaxMatrices) {
+    return false;
+  }
+  if (work.rows <= 64 && work.matrices * work.columns >= kManyResults) return false;
+  const std::uint64_t tile = std::uint64_t{column_shape(work).across} * work.width;
+  return 4 * divide_up(work.columns, tile) * tile <= 5 * work.columns;
 }
 
 }  // namespace reduction_lab::detail

@@ -20,61 +20,61 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
-// How a row is read if it is no whole number of vectors. With loads of two bytes, a reducer with a
-// struct accumulator would have too few bytes in flight.
-template <typename Reducer>
-inline constexpr Step kRaggedStep =
-    sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
-                                                             : Step::element;
-
-// Realigning takes many instructions, so few lanes with many vectors each do best.
 #define KNOB inline unsigned
-KNOB kRealignEach = 24;
-KNOB kRealignLanes = 64;
-KNOB kCostlyEach = 1;
-KNOB kCostlyNarrow = 1;
-KNOB kRaggedLanes = 1024;
-KNOB kRaggedEach = 1;
-KNOB kCheapLanes = 1024;
-KNOB kCostlyRounds = 2;
-inline RowShape realigned_row_shape(std::size_t vectors) {
-  const unsigned kEach = kRealignEach;
-  unsigned lanes = vectors < 16 ? 1 : 4;
-  while (lanes * kEach < vectors && lanes < kRealignLanes) lanes *= 2;
-  // Each thread of the block that combines the chunks takes at most one of them.
-  if (divide_up(vectors, std::size_t{lanes} * kEach) > lanes) lanes = kChunkLanes;
-  const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * kEach);
-  return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
+KNOB kMaxBoxRowBytes = 16384;
+KNOB kCheapEach = 8;
+KNOB kCostlyEach = 24;
+KNOB kWarpSteps = 768;
+KNOB kBoxCheap = 0;
+
+// A row that is no whole number of vectors goes to the kernels for boxes, if it fits in one. Wide
+// elements that are cheap to combine do better with direct loads, unless the row is short.
+template <typename Reducer>
+inline bool row_suits_boxes(std::size_t length) {
+  using Element = InputOf<Reducer>;
+  if (length % kVectorLength<Element> == 0) return length == 0;
+  const bool is_wide_and_cheap = sizeof(Element) >= 4 && !kIsCostlyToCombine<Reducer> && !kBoxCheap;
+  return length <= (is_wide_and_cheap ? kMaxShortSegment : kMaxBoxRowBytes / sizeof(Element));
 }
 
-// Such a row goes to one thread of reduce_short_boxes.
+// How any other such row is read. Narrow loads would have too few bytes in flight.
 template <typename Reducer>
-constexpr bool is_short_row(std::size_t length) {
-  return length == 0 || (length <= kMaxShortSegment && length % kVectorLength<InputOf<Reducer>> != 0);
+inline constexpr Step kRaggedStep = sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector : Step::element;
+
+// Realigning takes many instructions, and so does a struct. With both, a lane takes many vectors.
+inline RowShape realigned_row_shape(std::size_t vectors, bool is_costly) {
+  const unsigned each = is_costly ? kCostlyEach : kCheapEach;
+  unsigned lanes = kWarp;
+  while (lanes * each < vectors && lanes < (is_costly ? 2 * kWarp : kChunkLanes)) lanes *= 2;
+  // Each thread of the block that combines the chunks takes at most one of them.
+  if (divide_up(vectors, std::size_t{lanes} * each) > lanes) lanes = kChunkLanes;
+  const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * each);
+  return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
 }
 
 template <typename Reducer>
 inline RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
+  constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
   const bool by_vectors = length % kLength == 0;
   if (!by_vectors && kRaggedStep<Reducer> == Step::realigned_vector) {
-    return realigned_row_shape(length / kLength);
+    return realigned_row_shape(length / kLength, kCostly);
   }
   const std::size_t steps = by_vectors ? length / kLength : length;
   const std::size_t at_once = by_vectors ? kStepsAtOnce<Step::vector> : kStepsAtOnce<Step::element>;
   // A struct takes more registers, so a block of 1024 threads would have its SM to itself. It also
   // takes longer to combine, so a lane needs more elements to pay for that.
-  constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
-  const std::size_t max_lanes = kCostly ? kChunkLanes : by_vectors ? kCheapLanes : kRaggedLanes;
-  const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? kCostlyRounds : kCostlyRounds / 2;
-  if (steps > 2 * max_lanes * at_once * rounds) {
+  const std::size_t block_lanes = kCostly || !by_vectors ? kChunkLanes : kMaxThreads;
+  const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
+  if (steps > 2 * block_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
     // With a struct, each thread of the block that combines the chunks takes at most one of them.
     const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
-  const std::size_t each = steps <= kWarp ? (kCostly ? kCostlyNarrow : 1) : at_once * (!by_vectors ? kRaggedEach : kCostly ? kCostlyEach : 1);
-  unsigned lanes = 1;
+  const std::size_t max_lanes = kCostly && steps <= kWarpSteps ? kWarp : block_lanes;
+  const std::size_t each = steps <= (kCostly ? 2 : kWarp) ? 1 : at_once;
+  unsigned lanes = steps > kBatch ? 2 : 1;
   while (lanes * each < steps && lanes < max_lanes) lanes *= 2;
   return {lanes, 1};
 }

@@ -6,6 +6,7 @@
 
 namespace reduction_lab::detail {
 
+#define KNOB inline unsigned
 inline constexpr unsigned kWarp = 32;
 inline constexpr unsigned kMinThreads = 128;
 inline constexpr unsigned kMaxThreads = 1024;
