@@ -8,7 +8,7 @@
 "max.f32 %0, %0, %1;": "%0 = std::fmax(%0, %1);"
 "min.NaN.f32 %0, %0, %1;": "%0 = std::isunordered(%0, %1) ? NAN : std::fmin(%0, %1);"
 "max.NaN.f32 %0, %0, %1;": "%0 = std::isunordered(%0, %1) ? NAN : std::fmax(%0, %1);"
-"div.rn.f32 %0, %0, %1;": "%0 /= %1;"
+"lg2.approx.ftz.f32 %0, %0;": "%0 = std::log2(%0);"
 "sqrt.rn.f32 %0, %0;": "%0 = std::sqrt(%0);"
 "rcp.approx.ftz.f32 %0, %0;": "%0 = 1 / %0;"
 "ex2.approx.ftz.f32 %0, %0;": "%0 = std::exp2(%0);"

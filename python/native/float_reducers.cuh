@@ -68,6 +68,9 @@ struct Spread : Moments<T> {
   }
 };
 
+template <typename T>
+inline constexpr bool kHasMean<Spread<T>> = true;
+
 // For Formula::exponential.
 template <typename T>
 struct DescribedLogSumExp : LogSumExp<T> {
@@ -83,9 +86,11 @@ template <typename T>
 struct DescribedNorm : Norm<T> {
   using Real = detail::Real<T>;
   using Output = Described<Real>;
+  bool has_statistics = true;
 
   __device__ Output finalize(detail::AccumulatorOf<Norm<T>> all, std::size_t count) const {
     const Real norm = Norm<T>::finalize(all, count);
+    if (!has_statistics) return {norm, norm, norm};
     if constexpr (!std::is_same_v<T, __half>) {
       // The norm or its reciprocal may be out of range, so this takes that of scaled elements.
       if (__builtin_expect(norm > kLarge || (norm < 1 / kLarge && norm > 0), false)) {

@@ -41,25 +41,29 @@ struct ConvertedOf<Reducer, std::void_t<typename Reducer::Converted>> {
 };
 
 template <typename Reducer>
+inline constexpr bool kHasMean = false;
+
+template <typename Reducer>
 struct Outputs : Results {
   using Result = detail::OutputOf<Reducer>;
   using Real = detail::Real<detail::InputOf<Reducer>>;
   using Stored = StoredOf<Reducer>;
   using Converted = typename ConvertedOf<Reducer>::Type;
+  static constexpr bool kIsDescribed = std::is_same_v<Result, Described<Real>>;
+  bool is_plain = !converted && !statistics;
 
   detail::Extent first_extent(std::size_t count) const { return extent(first, count); }
   detail::Extent second_extent(std::size_t count) const {
     return extent(second, second ? count : 0);
   }
+  // A result of a few elements has time for only one choice, so the usual case comes first.
   __device__ void store(std::int64_t place, Result result) const {
-    if constexpr (std::is_same_v<Result, Described<Real>>) {
-      store_in(first, place, result.value);
-      if (second) store_in(second, place, result.centre);
+    if (__builtin_expect(is_plain, true)) return store_as<Stored>(place, result);
+    converted ? store_as<Converted>(place, result) : store_as<Stored>(place, result);
+    if constexpr (kIsDescribed) {
       if (statistics) {
         static_cast<Statistics<Real>*>(statistics)[place] = {result.centre, result.divisor};
       }
-    } else {
-      store_in(first, place, result);
     }
   }
 
@@ -68,12 +72,15 @@ struct Outputs : Results {
     return converted ? detail::extent(static_cast<Converted*>(array), count)
                      : detail::extent(static_cast<Stored*>(array), count);
   }
-  template <typename Value>
-  __device__ void store_in(void* array, std::int64_t place, Value value) const {
-    if (!std::is_same_v<Converted, Stored> && converted) {
-      static_cast<Converted*>(array)[place] = detail::convert<Converted>(value);
+  template <typename Type>
+  __device__ void store_as(std::int64_t place, Result result) const {
+    if constexpr (kIsDescribed) {
+      static_cast<Type*>(first)[place] = detail::convert<Type>(result.value);
+      if constexpr (kHasMean<Reducer>) {
+        if (second) static_cast<Type*>(second)[place] = detail::convert<Type>(result.centre);
+      }
     } else {
-      static_cast<Stored*>(array)[place] = detail::convert<Stored>(value);
+      static_cast<Type*>(first)[place] = detail::convert<Type>(result);
     }
   }
 };

@@ -162,7 +162,8 @@ template <typename Operation, typename T, typename Output>
 void check_operation(bool thorough) {
   static std::mt19937 random(25);
   std::vector<View> views = chosen_views();
-  for (int i = 0; i < (thorough ? 300 : 40); ++i) views.push_back(random_view(random, i % 10 == 0 ? 60000 : 2000));
+  for (int i = 0; i < (thorough ? 300 : 40); ++i)
+    views.push_back(random_view(random, i % 10 == 0 ? 60000 : 2000));
   // Only a norm promises to be right where its terms would overflow.
   const Data last = std::is_integral_v<T>             ? Data::whole
                     : std::is_same_v<Operation, Norm> ? Data::mixed
@@ -182,11 +183,13 @@ void check_operation(bool thorough) {
 template <typename Operation, typename T, typename Output>
 void check_batch_invariance() {
   std::mt19937 random(7);
-  for (const std::int64_t length : {7, 24, 77, 100, 112, 128, 200, 1001, 4096, 8191, 20001, 40000}) {
+  for (const std::int64_t length :
+       {7, 24, 77, 100, 112, 128, 200, 1001, 4096, 8191, 20001, 40000}) {
     std::vector<T> row(length);
     for (T& value : row) value = narrowed<T>(std::normal_distribution<>(1, 3)(random));
     const auto alone = results_of<Operation, Output>(dense({length}, {0}), row);
-    for (const View& view : {dense({3, length}, {1}), dense({2, length}, {1}, 1), dense({30000 / length + 1, length}, {1}),
+    for (const View& view : {dense({3, length}, {1}), dense({2, length}, {1}, 1),
+                             dense({30000 / length + 1, length}, {1}),
                              View{{2, 2, length}, {3 * length + 8, length + 1, 1}, {2}}}) {
       std::vector<T> values(view.elements(), narrowed<T>(5));
       std::copy(row.begin(), row.end(), values.end() - length);

@@ -52,7 +52,8 @@ struct DeviceSegmentedReduce {
       const TensorView matrix(input, {rows, length});
       const auto layout = detail::simplify(matrix, {1}, true);
       if (!layout) return cudaErrorInvalidValue;
-      return detail::launch_boxes(workspace, *layout, OneArray<OutputOf<Reducer>>{output}, reducer, stream);
+      return detail::launch_boxes(workspace, *layout, OneArray<OutputOf<Reducer>>{output}, reducer,
+                                  stream);
     }
     const DenseRows<Reducer> all{input, output, length, 0, reducer};
     return detail::launch_rows(row_shape<Reducer>(length), workspace, all, rows, stream);

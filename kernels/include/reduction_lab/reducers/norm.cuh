@@ -61,6 +61,7 @@ struct Norm {
 
   __device__ Real finalize(Accumulator all, std::size_t) const {
     using detail::multiply, detail::multiply_add, detail::square_root;
+    if (__builtin_expect(all.scaled == 0, true)) return square_root(all.plain);
     const bool is_huge = all.scaled > 0;
     const bool is_tiny = !is_huge && all.plain == 0;
     const Real squares = is_huge ? multiply_add(multiply(all.plain, kDown), kDown, all.scaled)

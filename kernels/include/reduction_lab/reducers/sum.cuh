@@ -56,7 +56,7 @@ struct Sum<T, true> {
       return static_cast<Accumulator>(sum);
     } else
 #endif
-    if constexpr (sizeof(T) < sizeof(int) && N <= 1024) {
+        if constexpr (sizeof(T) < sizeof(int) && N <= 1024) {
       int sum = 0;
 #pragma unroll
       for (const T value : values) sum += value;

@@ -21,9 +21,9 @@ inline constexpr int kVectorLength = sizeof(Vector) / sizeof(T);
 template <typename T>
 inline constexpr bool kIsHalf = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
 template <typename T>
-inline constexpr bool kIsSupported =
-    kIsHalf<T> || std::is_same_v<T, float> || std::is_same_v<T, double> ||
-    (std::is_integral_v<T> && sizeof(T) <= 8);
+inline constexpr bool kIsSupported = kIsHalf<T> || std::is_same_v<T, float> ||
+                                     std::is_same_v<T, double> ||
+                                     (std::is_integral_v<T> && sizeof(T) <= 8);
 
 // What sums of floats are kept in.
 template <typename T>
@@ -125,21 +125,19 @@ __device__ __forceinline__ float exponential(float value) {
 }
 __device__ __forceinline__ double exponential(double value) { return exp(value); }
 
-// These three are for a result's last step, so they may be slow.
-__device__ __forceinline__ float divide(float left, float right) {
-  asm("div.rn.f32 %0, %0, %1;" : "+f"(left) : "f"(right));
-  return left;
+// Within 2^-22 of the logarithm near 1, and within 2 ulp elsewhere.
+__device__ __forceinline__ float logarithm(float value) {
+  constexpr float kLogOf2 = 0.693147181F;
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return multiply(value, kLogOf2);
 }
-__device__ __forceinline__ double divide(double left, double right) { return left / right; }
+__device__ __forceinline__ double logarithm(double value) { return log(value); }
 
 __device__ __forceinline__ float square_root(float value) {
   asm("sqrt.rn.f32 %0, %0;" : "+f"(value));
   return value;
 }
 __device__ __forceinline__ double square_root(double value) { return sqrt(value); }
-
-__device__ __forceinline__ float logarithm(float value) { return logf(value); }
-__device__ __forceinline__ double logarithm(double value) { return log(value); }
 
 __device__ __forceinline__ float magnitude(float value) {
   asm("abs.f32 %0, %0;" : "+f"(value));
@@ -165,6 +163,17 @@ template <typename T>
 __device__ __forceinline__ bool is_finite(T value) {
   return magnitude(value) < infinity<T>();
 }
+
+// By a count, whose reciprocal is a normal number. A full division has a branch for the others,
+// which costs a short reduction too much. The remainder corrects the product's rounding.
+__device__ __forceinline__ float divide(float value, float count) {
+  const float inverse = reciprocal(count);
+  const float quotient = multiply(value, inverse);
+  const float remainder = multiply_add(-quotient, count, value);
+  const bool is_inexact = (bit_cast<unsigned>(remainder) << 1) - 1 < 0xfeffffff;  // finite, not 0
+  return is_inexact ? multiply_add(remainder, inverse, quotient) : quotient;
+}
+__device__ __forceinline__ double divide(double value, double count) { return value / count; }
 
 // Both skip NaN.
 template <bool IsMin>

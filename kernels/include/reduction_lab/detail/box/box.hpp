@@ -11,6 +11,8 @@
 namespace reduction_lab::detail {
 
 inline constexpr int kMaxBoxRank = 8;  // of the axes on which a box has more than one index
+inline constexpr unsigned kBoxThreads = 256;
+inline constexpr unsigned kMaxSharedBytes = 48 << 10;  // that every card gives a block
 inline constexpr unsigned kSectorBytes = 32;
 inline constexpr unsigned kLineBytes = 128;  // of the cache, and across the banks of shared memory
 
@@ -51,8 +53,15 @@ struct Box {
       for (int i = 0; i < walk->rank; ++i) {
         const Axis& axis = walk->at[i];
         if (axis.size < 2) continue;
-        sides[rank++] = {axis.size, axis.stride * std::int64_t{sizeof(T)},
-                         is_reduced ? index_step : axis.output_stride, is_reduced, 1, 1, 1, 0, false};
+        sides[rank++] = {axis.size,
+                         axis.stride * std::int64_t{sizeof(T)},
+                         is_reduced ? index_step : axis.output_stride,
+                         is_reduced,
+                         1,
+                         1,
+                         1,
+                         0,
+                         false};
         index_step *= static_cast<std::int64_t>(axis.size);
       }
     }
@@ -113,7 +122,8 @@ struct Box {
       unsigned pitch = bytes + static_cast<unsigned>(side.stride) % sizeof(Vector);
       if (has_bank_conflicts(side, pitch)) pitch += sizeof(Vector);
       side.pitch = static_cast<int>(pitch);
-      bytes = static_cast<unsigned>(divide_up(side.extent * pitch, sizeof(Vector)) * sizeof(Vector));
+      bytes =
+          static_cast<unsigned>(divide_up(side.extent * pitch, sizeof(Vector)) * sizeof(Vector));
     }
   }
 
@@ -126,5 +136,18 @@ struct Box {
            period > 4 * side.threads_inside * element_bytes;
   }
 };
+
+// `cut` lengthens the sides of `least` to a number of elements. That number falls until the box
+// fits, since gaps and padding take room too.
+template <typename Cut>
+Box fitting(const Box& least, unsigned elements, unsigned max_bytes, const Cut& cut) {
+  for (;;) {
+    Box box = least;
+    cut(box, elements);
+    box.lay_out();
+    if (box.bytes <= max_bytes) return box;
+    elements = static_cast<unsigned>(std::uint64_t{box.elements} * max_bytes / box.bytes);
+  }
+}
 
 }  // namespace reduction_lab::detail

@@ -15,7 +15,8 @@ __device__ __forceinline__ const Element* at_address(std::uintptr_t address) {
 
 // Copies the elements of a vector that lie between `begin` and `end`.
 template <typename Element>
-inline __device__ __noinline__ void copy_edge(char* to, std::uintptr_t from, std::uintptr_t begin, std::uintptr_t end) {
+inline __device__ __noinline__ void copy_edge(char* to, std::uintptr_t from, std::uintptr_t begin,
+                                              std::uintptr_t end) {
   auto elements = detail::bit_cast<Elements<Element>>(with_hidden_zeros({}));
 #pragma unroll
   for (Element& element : elements.at) {
@@ -50,7 +51,8 @@ class BoxCopy {
 
   // Starts to copy the box that lies `origin` bytes from the first one. Returns how far into
   // `buffer` its first element will be.
-  __device__ __forceinline__ int start(const BoxWalk::Place& first, std::int64_t origin, char* buffer) const {
+  __device__ __forceinline__ int start(const BoxWalk::Place& first, std::int64_t origin,
+                                       char* buffer) const {
     const std::uintptr_t run = first_run_ + origin;
     const auto shift = static_cast<int>(run % sizeof(Vector));
     const auto copy_each = [&](const auto& copy) {
@@ -65,7 +67,8 @@ class BoxCopy {
       copy_each(copy_whole);
     } else {
       copy_each([&](char* to, std::uintptr_t from) {
-        if (from >= memory_.begin && from + sizeof(Vector) <= memory_.end) return copy_whole(to, from);
+        if (from >= memory_.begin && from + sizeof(Vector) <= memory_.end)
+          return copy_whole(to, from);
         detail::copy_edge<Element>(to, from, memory_.begin, memory_.end);
       });
     }

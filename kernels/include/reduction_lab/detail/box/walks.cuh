@@ -65,7 +65,8 @@ class Sweep {
  public:
   Sweep() = default;
 
-  // `for_each_side` calls its argument with the extent, pitch and stride of each, the fastest first.
+  // `for_each_side` calls its argument with the extent, pitch and stride of each, the fastest
+  // first.
   template <typename ForEachSide>
   Sweep(unsigned threads, const ForEachSide& for_each_side) {
     unsigned inside = 1;
@@ -86,12 +87,15 @@ class Sweep {
     });
   }
 
-  __device__ __forceinline__ BoxWalk::Place first_place() const { return starts_.place_of(threadIdx.x); }
+  __device__ __forceinline__ BoxWalk::Place first_place() const {
+    return starts_.place_of(threadIdx.x);
+  }
 
   // Calls `visit` with `shared` and `other`, each moved to one of this thread's places. `place` is
   // what first_place gave.
   template <typename Shared, typename Other, typename Visit>
-  __device__ __forceinline__ void for_each(BoxWalk::Place place, Shared shared, Other other, const Visit& visit) const {
+  __device__ __forceinline__ void for_each(BoxWalk::Place place, Shared shared, Other other,
+                                           const Visit& visit) const {
     unsigned start = threadIdx.x;
     if (start >= starts_.positions()) return;
 #pragma unroll 1
@@ -133,9 +137,14 @@ class Tiling {
     const std::uint64_t boxes = side.boxes();
     if (boxes_ > 1) inner_[inner_rank_++] = outer_;
     const auto last = static_cast<unsigned>(boxes - 1);
-    outer_ = {side.extent * side.stride, side.extent * side.output_stride,
-              side.stride, side.output_stride, last, static_cast<unsigned>((std::uint64_t{1} << 32) / boxes),
-              static_cast<int>(side.size - boxes * side.extent), mark};
+    outer_ = {side.extent * side.stride,
+              side.extent * side.output_stride,
+              side.stride,
+              side.output_stride,
+              last,
+              static_cast<unsigned>((std::uint64_t{1} << 32) / boxes),
+              static_cast<int>(side.size - boxes * side.extent),
+              mark};
     boxes_ *= boxes;
   }
 

@@ -94,7 +94,8 @@ static __global__ void __launch_bounds__(kMaxColumnThreads, 2)
 }
 
 template <typename Reducer>
-inline constexpr bool kFitsColumns = sizeof(InputOf<Reducer>) > 1 && sizeof(AccumulatorOf<Reducer>) <= kColumnAccumulatorBytes &&
+inline constexpr bool kFitsColumns = sizeof(InputOf<Reducer>) > 1 &&
+                                     sizeof(AccumulatorOf<Reducer>) <= kColumnAccumulatorBytes &&
                                      alignof(AccumulatorOf<Reducer>) <= alignof(Vector);
 
 template <typename Reducer>

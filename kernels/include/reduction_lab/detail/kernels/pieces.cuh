@@ -1,5 +1,5 @@
-// Large results, each made of aligned pieces that are contiguous, such as the channels of a batch of
-// images. Threads load whole vectors themselves, which takes fewer instructions than a box does.
+// Large results, each made of aligned pieces that are contiguous, such as the channels of a batch
+// of images. Threads load whole vectors themselves, which takes fewer instructions than a box does.
 //
 // The grid is (results, splits), and each result is a tile that its blocks share.
 #pragma once
@@ -13,7 +13,7 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kPieceThreads = 256;
 inline constexpr unsigned kPieceBatch = kPieceThreads * kItemsPerThread;  // a block's vectors
-KNOB kMinPieceVectors = 32;
+inline constexpr unsigned kMinPieceVectors = 8;
 
 // A scalar accumulator needs so few registers that three blocks fit on an SM.
 template <typename Reducer>
@@ -25,9 +25,9 @@ struct Pieces {
   Outputs outputs;
   Reducer reducer;
   std::uint64_t vectors;  // of a result
-  Axis piece;             // its size counts a piece's vectors, and its stride leads to the next piece
-  unsigned within;        // how far a thread moves within a piece, from one load to the next
-  std::int64_t step;      // and in memory, unless that takes it past a piece's end
+  Axis piece;         // its size counts a piece's vectors, and its stride leads to the next piece
+  unsigned within;    // how far a thread moves within a piece, from one load to the next
+  std::int64_t step;  // and in memory, unless that takes it past a piece's end
   Walk kept;
 };
 
@@ -39,7 +39,8 @@ struct PieceLoads {
 template <typename Work>
 __device__ __forceinline__ PieceLoads load_pieces(const Work& work, const Vector* start,
                                                   std::uint64_t first) {
-  PieceLoads loads{{}, static_cast<unsigned>(min(work.vectors - first, std::uint64_t{kPieceBatch}))};
+  PieceLoads loads{{},
+                   static_cast<unsigned>(min(work.vectors - first, std::uint64_t{kPieceBatch}))};
   const Axis::Division place = work.piece.divide(first);
   const auto size = static_cast<unsigned>(work.piece.size);
   auto within = static_cast<unsigned>(place.remainder);
@@ -63,7 +64,8 @@ static __global__ void __launch_bounds__(kPieceThreads, kPieceBlocksPerSm<Reduce
   const auto* start = reinterpret_cast<const Vector*>(work.input + offsets.input);
   auto partial = detail::identity_of(reducer);
   const auto add = [&](const PieceLoads& loads, std::uint64_t first) {
-    partial = detail::add_vectors(reducer, partial, loads.vectors, first * kLength, kPieceThreads, loads.left);
+    partial = detail::add_vectors(reducer, partial, loads.vectors, first * kLength, kPieceThreads,
+                                  loads.left);
   };
   const unsigned stride = gridDim.y * kPieceBatch;
   std::uint64_t first = blockIdx.y * kPieceBatch + threadIdx.x;
@@ -81,7 +83,8 @@ static __global__ void __launch_bounds__(kPieceThreads, kPieceBlocksPerSm<Reduce
   }
   partial = detail::block_reduce(reducer, partial);
   if (gridDim.y > 1 && !tile.join(reducer, blockIdx.y, partial)) return;
-  if (threadIdx.x == 0) work.outputs.store(offsets.output, reducer.finalize(partial, work.vectors * kLength));
+  if (threadIdx.x == 0)
+    work.outputs.store(offsets.output, reducer.finalize(partial, work.vectors * kLength));
 }
 
 // For a layout whose first reduced axis can be loaded as vectors.
@@ -99,12 +102,22 @@ static cudaError_t launch_pieces(void* workspace, const Layout<InputOf<Reducer>>
   const auto size = static_cast<unsigned>(layout.reduced.at[0].size / kLength);
   const Axis piece{size, layout.reduced.at[1].stride / kLength, 0, ~std::uint64_t{0} / size};
   const unsigned within = kPieceThreads % size;
-  const Pieces<Reducer, Outputs> work{layout.input, outputs, reducer, size * layout.reduced.at[1].size, piece, within,
-                                      kPieceThreads / size * piece.stride + within, layout.kept};
+  const Pieces<Reducer, Outputs> work{layout.input,
+                                      outputs,
+                                      reducer,
+                                      size * layout.reduced.at[1].size,
+                                      piece,
+                                      within,
+                                      kPieceThreads / size * piece.stride + within,
+                                      layout.kept};
   const auto results = static_cast<unsigned>(layout.kept.positions());
-  const auto splits = std::clamp<std::uint64_t>(kLargeCardSms * kPieceBlocksPerSm<Reducer> / results, 1, divide_up(work.vectors, kPieceBatch));
-  const cudaLaunchConfig_t config{dim3(results, static_cast<unsigned>(splits)), kPieceThreads, 0, stream, nullptr, 0};
-  return cudaLaunchKernelEx(&config, reduce_pieces<Reducer, Outputs>, work, workspace_at(workspace));
+  const auto splits =
+      std::clamp<std::uint64_t>(kLargeCardSms * kPieceBlocksPerSm<Reducer> / results, 1,
+                                divide_up(work.vectors, kPieceBatch));
+  const cudaLaunchConfig_t config{
+      dim3(results, static_cast<unsigned>(splits)), kPieceThreads, 0, stream, nullptr, 0};
+  return cudaLaunchKernelEx(&config, reduce_pieces<Reducer, Outputs>, work,
+                            workspace_at(workspace));
 }
 
 }  // namespace reduction_lab::detail

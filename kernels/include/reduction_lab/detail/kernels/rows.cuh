@@ -131,8 +131,8 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
                                        : steps_of<kRagged, Element>(rows.length);
   const bool aligned = by_vectors && rows.are_aligned();
   if (by_vectors && steps <= shape.lanes && shape.lanes <= kWarp) {
-    return enqueue(aligned ? reduce_narrow_rows<Rows, Vector> : reduce_narrow_rows<Rows, Element>, blocks_of(kRowsAtOnce * kRowThreads / shape.lanes),
-                   kRowThreads, shape.lanes);
+    return enqueue(aligned ? reduce_narrow_rows<Rows, Vector> : reduce_narrow_rows<Rows, Element>,
+                   blocks_of(kRowsAtOnce * kRowThreads / shape.lanes), kRowThreads, shape.lanes);
   }
   const bool split = shape.chunks > 1;
   const auto kernel = aligned      ? row_kernel<Rows, Step::vector>(split)

@@ -94,7 +94,8 @@ __device__ __forceinline__ void finish_segment(const Reducer& reducer, const Out
   output.store(segment.index, reducer.finalize(all, segment.end - segment.begin));
 }
 
-// The whole block takes one chunk of a long segment, which is at `start`. The last to finish combines them all.
+// The whole block takes one chunk of a long segment, which is at `start`. The last to finish
+// combines them all.
 template <typename Reducer, typename Outputs>
 __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const InputOf<Reducer>* start,
                                              const Outputs& output, TileStateOf<Reducer>* tiles,
@@ -102,9 +103,10 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
   using WideAccumulator = WideOf<Reducer>;
   const std::size_t begin = segment.begin + chunk * kTileLength;
   const unsigned length = segment.end - begin < kTileLength ? segment.end - begin : kTileLength;
-  const auto partial = detail::block_reduce(
-      reducer, detail::reduce_steps<Step::element, GenericLoad>(reducer, start + chunk * kTileLength, chunk * kTileLength,
-                                                   length, threadIdx.x, kTileThreads));
+  const auto partial =
+      detail::block_reduce(reducer, detail::reduce_steps<Step::element, GenericLoad>(
+                                        reducer, start + chunk * kTileLength, chunk * kTileLength,
+                                        length, threadIdx.x, kTileThreads));
   const std::size_t chunks = (segment.end - segment.begin + kTileLength - 1) / kTileLength;
   tiles += segment.begin / kTileLength;
   const auto words_of = [&](std::size_t which) { return tiles[which].chunks[which > 0]; };
@@ -137,7 +139,8 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
 // The last segment that starts in a tile is not copied with the others, unless it is short. This
 // brings its first chunk to the cache meanwhile.
 template <typename Element>
-__device__ __forceinline__ void prefetch_chunk(const Element* input, std::size_t begin, std::size_t end) {
+__device__ __forceinline__ void prefetch_chunk(const Element* input, std::size_t begin,
+                                               std::size_t end) {
   constexpr unsigned kApart = 64 / sizeof(Element);
 #pragma unroll
   for (unsigned first = 0; first < kTileLength; first += kTileThreads * kApart) {
@@ -198,9 +201,8 @@ static __global__ void __launch_bounds__(kTileThreads)
     __syncthreads();
     for (unsigned i = threadIdx.x / kWarp; i < medium.size(); i += kTileThreads / kWarp) {
       const Segment segment = medium.at[i];
-      const auto of_lane = detail::reduce_steps<Step::element, GenericLoad>(reducer, start_of(segment), 0,
-                                                               segment.end - segment.begin,
-                                                               threadIdx.x % kWarp, kWarp);
+      const auto of_lane = detail::reduce_steps<Step::element, GenericLoad>(
+          reducer, start_of(segment), 0, segment.end - segment.begin, threadIdx.x % kWarp, kWarp);
       const auto partial = detail::warp_reduce(reducer, of_lane);
       if (threadIdx.x % kWarp == 0) detail::finish_segment(reducer, output, segment, partial);
     }

@@ -69,13 +69,14 @@ static cudaError_t reduce_tensor(void* workspace, std::size_t bytes,
   }
   if constexpr (kFitsColumns<Reducer>) {
     const ColumnWork work = column_work<Reducer>(*layout);
-    if (kUseColumns && !layout->is_rows() && reduced.rank == 1 && kept.rank <= 2 &&
+    if (!layout->is_rows() && reduced.rank == 1 && kept.rank <= 2 &&
         detail::has_vectors(*layout, kept, reduced, work.width) && suits_columns(work)) {
       return detail::launch_columns(column_shape(work), workspace, *layout, outputs, reducer,
                                     stream);
     }
   }
-  if (detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>) && detail::suits_pieces(*layout)) {
+  if (detail::has_vectors(*layout, reduced, kept, kVectorLength<InputOf<Reducer>>) &&
+      detail::suits_pieces(*layout)) {
     return detail::launch_pieces(workspace, *layout, outputs, reducer, stream);
   }
   return detail::launch_boxes(workspace, *layout, outputs, reducer, stream);

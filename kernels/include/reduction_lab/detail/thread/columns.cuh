@@ -26,7 +26,7 @@ constexpr unsigned width_within(std::size_t bytes) {
 inline constexpr unsigned kColumnAccumulatorBytes = 32;
 template <typename Reducer>
 inline constexpr unsigned kColumnLoadBytes =
-    kIsCostlyToCombine<Reducer> && kIgnoresIndex<Reducer> && kIsHalf<InputOf<Reducer>> ? 64 : 128;
+    kIsCostlyToCombine<Reducer>&& kIgnoresIndex<Reducer>&& kIsHalf<InputOf<Reducer>> ? 64 : 128;
 template <typename Reducer>
 inline constexpr unsigned kMaxColumnLoads = kIgnoresIndex<Reducer> ? 32 : 16;
 

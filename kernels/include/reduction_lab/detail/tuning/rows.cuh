@@ -8,6 +8,8 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kMaxChunks = 512;
 inline constexpr unsigned kChunkLanes = 256;
+inline constexpr unsigned kMaxBoxRowBytes = 16384;
+inline constexpr unsigned kMaxWarpSteps = 768;  // up to which a warp is enough for a struct
 
 struct RowShape {
   unsigned lanes;   // a power of two; more than a warp are a whole block
@@ -20,40 +22,35 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
-#define KNOB inline unsigned
-KNOB kMaxBoxRowBytes = 16384;
-KNOB kCheapEach = 8;
-KNOB kCostlyEach = 24;
-KNOB kWarpSteps = 768;
-KNOB kBoxCheap = 0;
-
 // A row that is no whole number of vectors goes to the kernels for boxes, if it fits in one. Wide
 // elements that are cheap to combine do better with direct loads, unless the row is short.
 template <typename Reducer>
-inline bool row_suits_boxes(std::size_t length) {
+constexpr bool row_suits_boxes(std::size_t length) {
   using Element = InputOf<Reducer>;
   if (length % kVectorLength<Element> == 0) return length == 0;
-  const bool is_wide_and_cheap = sizeof(Element) >= 4 && !kIsCostlyToCombine<Reducer> && !kBoxCheap;
+  const bool is_wide_and_cheap = sizeof(Element) >= 4 && !kIsCostlyToCombine<Reducer>;
   return length <= (is_wide_and_cheap ? kMaxShortSegment : kMaxBoxRowBytes / sizeof(Element));
 }
 
 // How any other such row is read. Narrow loads would have too few bytes in flight.
 template <typename Reducer>
-inline constexpr Step kRaggedStep = sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector : Step::element;
+inline constexpr Step kRaggedStep = sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
+                                                                 : Step::element;
 
-// Realigning takes many instructions, and so does a struct. With both, a lane takes many vectors.
-inline RowShape realigned_row_shape(std::size_t vectors, bool is_costly) {
-  const unsigned each = is_costly ? kCostlyEach : kCheapEach;
-  unsigned lanes = kWarp;
-  while (lanes * each < vectors && lanes < (is_costly ? 2 * kWarp : kChunkLanes)) lanes *= 2;
+// Realigning takes many instructions, and so does a struct. With both, few lanes with many vectors
+// each do best.
+constexpr RowShape realigned_row_shape(std::size_t vectors, bool is_costly) {
+  constexpr std::size_t kNarrowLanes = 2 * kWarp;
+  const std::size_t narrow = divide_up(vectors, kNarrowLanes * 3 * kItemsPerThread);
+  if (is_costly && narrow <= kNarrowLanes) return {kNarrowLanes, static_cast<unsigned>(narrow)};
+  const std::size_t batches = divide_up(vectors, std::size_t{kChunkLanes} * kItemsPerThread);
   // Each thread of the block that combines the chunks takes at most one of them.
-  if (divide_up(vectors, std::size_t{lanes} * each) > lanes) lanes = kChunkLanes;
-  const std::size_t chunks = divide_up(vectors, std::size_t{lanes} * each);
-  return {lanes, static_cast<unsigned>(std::clamp<std::size_t>(chunks, 1, lanes))};
+  const std::size_t chunks = is_costly || batches <= 2 ? divide_up(batches, 2) : batches;
+  return {kChunkLanes, static_cast<unsigned>(std::min<std::size_t>(chunks, kChunkLanes))};
 }
 
 template <typename Reducer>
-inline RowShape row_shape(std::size_t length) {
+constexpr RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
   constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
   const bool by_vectors = length % kLength == 0;
@@ -72,8 +69,10 @@ inline RowShape row_shape(std::size_t length) {
     const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
-  const std::size_t max_lanes = kCostly && steps <= kWarpSteps ? kWarp : block_lanes;
-  const std::size_t each = steps <= (kCostly ? 2 : kWarp) ? 1 : at_once;
+  const std::size_t max_lanes = kCostly && steps <= kMaxWarpSteps ? kWarp : block_lanes;
+  // A lane takes one step only where that leaves no lane idle, and few rounds of combining.
+  const bool is_narrow = steps <= (kCostly ? 2 : kWarp) && (steps & (steps - 1)) == 0;
+  const std::size_t each = is_narrow ? 1 : kCostly || steps > kWarp ? at_once : kBatch;
   unsigned lanes = steps > kBatch ? 2 : 1;
   while (lanes * each < steps && lanes < max_lanes) lanes *= 2;
   return {lanes, 1};

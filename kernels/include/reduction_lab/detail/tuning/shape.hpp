@@ -6,13 +6,13 @@
 
 namespace reduction_lab::detail {
 
-#define KNOB inline unsigned
 inline constexpr unsigned kWarp = 32;
 inline constexpr unsigned kMinThreads = 128;
 inline constexpr unsigned kMaxThreads = 1024;
 inline constexpr unsigned kMaxBlocks = 32768;
 inline constexpr unsigned kMaxSlots = 2 * kMaxBlocks;  // for partial results, in the workspace
 inline constexpr unsigned kLargeCardSms = 128;
+inline constexpr unsigned kHopperSms = 132;
 inline constexpr unsigned kMaxClusterBlocks = 8;  // the largest that every card must launch
 inline constexpr int kClusterArchitecture = 90;
 inline constexpr unsigned kBatch = 4;  // a thread's 16-byte loads in flight in a small call
