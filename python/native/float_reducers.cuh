@@ -140,8 +140,8 @@ struct Ties {
                                   : Min<T, Nan::propagate>{}.lift_vector(values, 0, 0);
     float ties = 0;
 #pragma unroll
-    for (const T value : values) {
-      if (is_tie(detail::convert<Real>(value), extreme)) ++ties;
+    for (int i = 0; i < N; ++i) {
+      if (is_tie(detail::convert<Real>(values[i]), extreme)) ++ties;
     }
     return {detail::multiply(extreme, sign), detail::convert<Real>(ties)};
   }

@@ -85,10 +85,14 @@ __device__ __forceinline__ auto identity_of(const Reducer& reducer) {
   using Result = std::conditional_t<std::is_void_v<Value>, AccumulatorOf<Reducer>, Value>;
   using Word = std::conditional_t<sizeof(Result) % 8 == 0, std::uint64_t, unsigned>;
   auto identity = detail::convert<Result>(reducer.identity());
-  Word words[(sizeof(Result) + sizeof(Word) - 1) / sizeof(Word)] = {};
+  constexpr unsigned kCount = (sizeof(Result) + sizeof(Word) - 1) / sizeof(Word);
+  Word words[kCount] = {};
   memcpy(words, &identity, sizeof(identity));
+  // nvcc does not always unroll a range-based loop, and then keeps its array in local memory.
 #pragma unroll
-  for (Word& word : words) word = word == 0 ? static_cast<Word>(hidden_zero()) : word;
+  for (unsigned i = 0; i < kCount; ++i) {
+    words[i] = words[i] == 0 ? static_cast<Word>(hidden_zero()) : words[i];
+  }
   memcpy(static_cast<void*>(&identity), words, sizeof(identity));
   return identity;
 }

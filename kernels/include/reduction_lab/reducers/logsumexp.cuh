@@ -30,8 +30,8 @@ struct LogSumExp {
         detail::min_or_max<true>(detail::min_or_max<false>(greatest, -kLargest), kLargest);
     Real sum = 0;
 #pragma unroll
-    for (const T value : values) {
-      const Real below = detail::subtract(detail::convert<Real>(value), shift);
+    for (int i = 0; i < N; ++i) {
+      const Real below = detail::subtract(detail::convert<Real>(values[i]), shift);
       sum = detail::add(sum, detail::exponential(below));
     }
     return {shift, sum};

@@ -42,8 +42,8 @@ struct Moments {
     Real sum = 0;
     Real squares = 0;
 #pragma unroll
-    for (const T value : values) {
-      const Real distance = detail::subtract(detail::convert<Real>(value), pivot);
+    for (int i = 0; i < N; ++i) {
+      const Real distance = detail::subtract(detail::convert<Real>(values[i]), pivot);
       sum = detail::add(sum, distance);
       squares = detail::multiply_add(distance, distance, squares);
     }

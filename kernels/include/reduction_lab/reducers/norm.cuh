@@ -10,8 +10,8 @@ template <typename T, int N, typename Scale>
 __device__ Real<T> squares_of(const T (&values)[N], Scale scaled) {
   Real<T> squares = 0;
 #pragma unroll
-  for (const T value : values) {
-    const Real<T> element = scaled(detail::convert<Real<T>>(value));
+  for (int i = 0; i < N; ++i) {
+    const Real<T> element = scaled(detail::convert<Real<T>>(values[i]));
     squares = detail::multiply_add(element, element, squares);
   }
   return squares;

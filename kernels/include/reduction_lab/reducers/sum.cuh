@@ -59,7 +59,7 @@ struct Sum<T, true> {
         if constexpr (sizeof(T) < sizeof(int) && N <= 1024) {
       int sum = 0;
 #pragma unroll
-      for (const T value : values) sum += value;
+      for (int i = 0; i < N; ++i) sum += values[i];
       return static_cast<Accumulator>(sum);
     } else {
       return detail::lift_each(*this, values, 0, 0);

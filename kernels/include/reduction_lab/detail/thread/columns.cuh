@@ -25,8 +25,11 @@ constexpr unsigned width_within(std::size_t bytes) {
 // With these limits, a thread's accumulators and loads together fit 64 registers.
 inline constexpr unsigned kColumnAccumulatorBytes = 32;
 template <typename Reducer>
-inline constexpr unsigned kColumnLoadBytes =
-    kIsCostlyToCombine<Reducer>&& kIgnoresIndex<Reducer>&& kIsHalf<InputOf<Reducer>> ? 64 : 128;
+constexpr unsigned column_load_bytes() {
+  using Element = InputOf<Reducer>;
+  const bool needs_room = sizeof(Element) == 8 || (kIsHalf<Element> && kIgnoresIndex<Reducer>);
+  return kIsCostlyToCombine<Reducer> && needs_room ? 64 : 128;
+}
 template <typename Reducer>
 inline constexpr unsigned kMaxColumnLoads = kIgnoresIndex<Reducer> ? 32 : 16;
 
@@ -38,7 +41,7 @@ class NeighbouringColumns {
   static constexpr unsigned kWidth = width_within<Reducer>(kColumnAccumulatorBytes);
   static constexpr unsigned kBytes = kWidth * sizeof(Element);
   static constexpr unsigned kLoads =
-      std::min(kColumnLoadBytes<Reducer> / kBytes, kMaxColumnLoads<Reducer>);
+      std::min(column_load_bytes<Reducer>() / kBytes, kMaxColumnLoads<Reducer>);
   // A last, incomplete batch of loads is lifted this many at a time, and then one by one.
   static constexpr unsigned kPart = kLoads / 4;
 
