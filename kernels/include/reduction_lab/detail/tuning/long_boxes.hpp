@@ -128,7 +128,9 @@ struct Splits {
 inline Splits box_splits(unsigned blocks, unsigned tiles, unsigned steps, unsigned tile_slots,
                          unsigned lanes) {
   const unsigned room = kMaxSlots / tile_slots / tiles;
-  const unsigned most = std::min(blocks / tiles, room);
+  // Too many blocks are better than a third too few.
+  const unsigned wanted = std::max(blocks / tiles, tiles < blocks * 2 / 3 ? 2U : 1U);
+  const unsigned most = std::min(wanted, room);
   if (most < 2 || steps < 3) return {1, 1};
   const auto splits = static_cast<unsigned>(divide_up(steps, divide_up(steps, most)));
   Splits best{1, 1};
