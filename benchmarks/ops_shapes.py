@@ -5,6 +5,7 @@ of the time, so several processes share the work. They take turns to time anythi
 """
 
 import argparse
+import json
 import multiprocessing
 import os
 import statistics
@@ -101,10 +102,10 @@ def summary(rows: pd.DataFrame) -> dict[str, float]:
     floor = rows["ours_us"] / rows["floor_us"]
     return {
         "shapes": len(rows),
-        "wrong results": (~rows["right"]).sum(),
+        "wrong results": int((~rows["right"]).sum()),
         "speed over the better PyTorch, mean": statistics.geometric_mean(better),
         "the same, on the worst shape": better.min(),
-        "shapes on which PyTorch is faster": (better < 1).sum(),
+        "shapes on which PyTorch is faster": int((better < 1).sum()),
         "speed over eager PyTorch, mean": statistics.geometric_mean(
             rows["eager_us"] / rows["ours_us"]
         ),
@@ -113,15 +114,27 @@ def summary(rows: pd.DataFrame) -> dict[str, float]:
     }
 
 
+def summaries(table: pd.DataFrame) -> dict[str, dict[str, float]]:
+    return {str(group): summary(own) for group, own in table.groupby("group", sort=False)}
+
+
+def save(table: pd.DataFrame, setting: dict[str, Any], path: Path) -> None:
+    table.to_csv(f"{path}.csv", index=False)
+    Path(f"{path}.json").write_text(json.dumps(setting | summaries(table), indent=2) + "\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--groups", nargs="+", choices=COUNTS, default=list(COUNTS))
-    parser.add_argument("--csv", type=Path, help="where to write the time of each shape")
+    parser.add_argument(
+        "--save", type=Path, help="write each time to SAVE.csv, and the summary to SAVE.json"
+    )
     arguments = parser.parse_args()
     cases = [case for group in arguments.groups for case in draw(group, arguments.seed)]
 
     gpu = torch.cuda.get_device_properties()
+    setting = {"gpu": gpu.name, "pytorch": torch.__version__, "seed": arguments.seed}
     workers = min(len(os.sched_getaffinity(0)), max(gpu.total_memory // BYTES_FOR_A_PROCESS, 1))
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, start_worker, (context.RLock(),)) as pool:
@@ -129,12 +142,11 @@ def main() -> None:
         for row in pool.map(measure, cases):
             rows.append(row)
             print(f"{len(rows)} of {len(cases)} shapes", end="\r", file=sys.stderr)
-            if arguments.csv:
-                pd.DataFrame(rows).to_csv(arguments.csv, index=False)
+            if arguments.save:
+                save(pd.DataFrame(rows), setting, arguments.save)
     table = pd.DataFrame(rows)
     print(f"{gpu.name}, PyTorch {torch.__version__}, seed {arguments.seed}. Means are geometric.")
-    groups = {group: summary(own) for group, own in table.groupby("group", sort=False)}
-    print(pd.DataFrame(groups).to_string(float_format="{:.3g}".format))
+    print(pd.DataFrame(summaries(table)).to_string(float_format="{:.3g}".format))
     raise SystemExit(int(not table["right"].all()))
 
 

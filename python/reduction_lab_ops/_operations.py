@@ -167,7 +167,10 @@ OPERATIONS = {
     "logsumexp": Operation(
         {FLOATS: "DescribedLogSumExp<T>{}"}, (_of_logsumexp,), BOTH, "exponential", autocasts=True
     ),
-    "norm": Operation({FLOATS: "DescribedNorm<T>{{}, call.results.statistics != nullptr}"}, (_of_norm,), BOTH, "product", autocasts=True),
+    "norm": Operation(
+        {FLOATS: "DescribedNorm<T>{{}, call.results.statistics != nullptr}"},
+        (_of_norm,), BOTH, "product", autocasts=True,
+    ),
     "exact_sum": Operation(
         {(*HALVES, "float32"): "ExactSum<T>{}"}, (_of_sum,), result="float32", is_whole=True
     ),

@@ -21,7 +21,7 @@ from reduction_lab.pipeline.goal import Goal
 from reduction_lab.render import featured
 from reduction_lab.render.figures import drawings
 from reduction_lab.render.figures.palette import Style
-from reduction_lab.render.pages import markdown
+from reduction_lab.render.pages import markdown, paper
 from reduction_lab.store import load_results, run_folders
 from reduction_lab.store.study_result import Result
 from reduction_lab.study import validation
@@ -74,7 +74,7 @@ class Paper(Goal):
                 "analyse_together", everything, lambda _: paper_jobs.analyse_together(results)
             )
         )
-        text = _contents([locations.PROJECT], "paper/**/*.typ")
+        text = _contents([paper.FOLDER], *paper.SOURCES)
         self._add("typeset", text, paper_jobs.typeset, drawn)
         if not locations.INSTALLED and (locations.workspace() / "docs").is_dir():
             self._add("web_page", everything, lambda _: paper_jobs.web_page(results))

@@ -11,6 +11,7 @@ from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
 
 FOLDER = locations.PROJECT / "paper"
+SOURCES = ("**/*.typ", "studies/*/*.json")
 
 
 class Typeset(NamedTuple):
@@ -28,7 +29,8 @@ def typeset(data: Mapping[str, Any], figures: Mapping[str, bytes]) -> Typeset:
     except ImportError:
         raise LabError("The paper needs Typst: pip install typst.") from None
 
-    files = {path.relative_to(FOLDER): path.read_bytes() for path in FOLDER.rglob("*.typ")}
+    sources = (path for pattern in SOURCES for path in FOLDER.glob(pattern))
+    files = {path.relative_to(FOLDER): path.read_bytes() for path in sources}
     files |= {Path("figures", name): svg for name, svg in figures.items()}
     files[Path("data.json")] = json.dumps(data, allow_nan=False).encode()
     # Typst reads from one tree, and the sources may be in a read-only package.

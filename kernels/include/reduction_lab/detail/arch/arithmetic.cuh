@@ -21,9 +21,9 @@ inline constexpr int kVectorLength = sizeof(Vector) / sizeof(T);
 template <typename T>
 inline constexpr bool kIsHalf = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
 template <typename T>
-inline constexpr bool kIsSupported = kIsHalf<T> || std::is_same_v<T, float> ||
-                                     std::is_same_v<T, double> ||
-                                     (std::is_integral_v<T> && sizeof(T) <= 8);
+inline constexpr bool kIsSupported =
+    kIsHalf<T> || std::is_same_v<T, float> || std::is_same_v<T, double> ||
+    (std::is_integral_v<T> && sizeof(T) <= 8);
 
 // What sums of floats are kept in.
 template <typename T>

@@ -34,8 +34,8 @@ constexpr bool row_suits_boxes(std::size_t length) {
 
 // How any other such row is read. Narrow loads would have too few bytes in flight.
 template <typename Reducer>
-inline constexpr Step kRaggedStep = sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
-                                                                 : Step::element;
+inline constexpr Step kRaggedStep =
+    sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector : Step::element;
 
 // Realigning takes many instructions, and so does a struct. With both, few lanes with many vectors
 // each do best.
