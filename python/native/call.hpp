@@ -34,7 +34,7 @@ struct Call {
 };
 
 // At least what the library asks for.
-inline constexpr std::size_t kWorkspaceBytes = std::size_t{1088} << 10;
+inline constexpr std::size_t kWorkspaceBytes = std::size_t{1} << 20;
 
 // An element's gradient is f(element, centre) / divisor, times the gradient of its result. The
 // forward pass stores each result's centre and divisor, and this says what f is.

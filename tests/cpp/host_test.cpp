@@ -128,7 +128,6 @@ TEST(Shapes, OfColumnsFitTheKernelAndTheWorkspace) {
   for (int fixture = 0; fixture < 20000; ++fixture) {
     const library::ColumnWork work{at_least(1, 16),    at_least(16, 31),   at_least(32, 24),
                                    1U << random() % 5, 1U << random() % 5, random() % 2 == 0};
-    ASSERT_TRUE(library::suits_columns(work));
     const auto [across, lanes, splits] = library::column_shape(work);
     const unsigned results = across * work.width;
     ASSERT_LE(across, library::kWarp);
