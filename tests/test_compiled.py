@@ -326,6 +326,12 @@ def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, comp
     }
 
 
+def test_the_kernels_for_boxes_keep_no_array_in_local_memory(built, compiler):
+    kernels = code.facts_of_module(module_of(built, "tuned_axes"), compiler)
+    spills = [found["spill_instructions"] for name, found in kernels.items() if "_boxes" in name]
+    assert len(spills) > 20 and not any(spills)
+
+
 def waits_before_last_load(body):
     """Whether it waits for memory while it still has input loads to issue."""
     loads = [at for at, (_, op, _, _) in enumerate(body) if re.match(r"LDG.*CONSTANT", op)]
