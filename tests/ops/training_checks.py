@@ -90,7 +90,14 @@ def test_with_checkpoints_and_with_saved_tensors_in_another_layout():
     again = checkpoint(ops.logsumexp, x, 0, use_reentrant=False)
     with torch.autograd.graph.saved_tensors_hooks(lambda t: t.t().contiguous(), torch.t):
         transposed = ops.logsumexp(x, 0)
-    for result in (again, transposed):
+    moved = []
+    for pack in (
+        lambda t: torch.stack([t, torch.zeros_like(t)], -1)[..., 0],
+        lambda t: torch.cat([t.new_zeros(1), t.flatten()])[1:].view_as(t),
+    ):
+        with torch.autograd.graph.saved_tensors_hooks(pack, lambda t: t):
+            moved.append(ops.logsumexp(x, 0))
+    for result in (again, transposed, *moved):
         torch.testing.assert_close(torch.autograd.grad(result.sum(), x)[0], wanted)
 
 

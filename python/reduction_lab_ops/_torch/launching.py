@@ -113,6 +113,8 @@ def launch_gradient(
 ) -> Tensor:  # fmt: skip
     """`first` and `second` are the gradients of the results."""
     x, device = x.resolve_neg(), x.get_device()
+    if not statistics.is_contiguous() or statistics.data_ptr() % (2 * statistics.itemsize):
+        statistics = statistics.clone()  # a hook for saved tensors has moved them
     first, first_step = _in_steps(first)
     second, second_step = (None, 0) if second is None else _in_steps(second)
     output = torch.empty_like(x)
