@@ -108,7 +108,8 @@ struct Backward {
 #pragma unroll
       for (int i = 0; i < N; ++i) {
         firsts[i] = load(first, i);
-        terms[i].addend = detail::convert<Real>(static_cast<float>(blockDim.y - 1));  // hidden_zero
+        // This is zero, in a form that the compiler cannot see: see hidden_zero.
+        terms[i].addend = detail::convert<Real>(static_cast<float>(blockDim.y - 1));
       }
       if (second.values) {
 #pragma unroll

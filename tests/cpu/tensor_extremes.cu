@@ -14,6 +14,7 @@ int main() try {
   check_operation<Checksum, float, std::int64_t>(false);
   check_batch_invariance<SumOfCubes, float, float>();
   check_other_layouts();
+  check_plans_of_extreme_layouts();
   check_bad_arguments();
   std::printf("%ld\n", results_checked);
 } catch (const std::runtime_error& error) {

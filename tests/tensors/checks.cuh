@@ -231,6 +231,19 @@ inline void check_other_layouts() {
   }
 }
 
+// These are too large to run.
+inline void check_plans_of_extreme_layouts() {
+  namespace library = reduction_lab::detail;
+  const float element = 0;
+  const reduction_lab::TensorView<float> corners(&element, {1L << 31, 3, 3}, {16, 4, 1});
+  const auto layout = library::simplify(corners, reduction_lab::Axes::all(), true);
+  const library::Box box = library::long_boxes(library::Box(*layout), 1, 9L << 31, 1).box;
+  require(box.elements > 1000, "a tiny box");
+  constexpr std::size_t kLength = library::kMaxRowLength - 1;
+  const auto shape = library::row_shape<reduction_lab::reducers::ArgMax<float>>(kLength);
+  require(kLength / shape.chunks <= INT32_MAX, "a chunk with too many steps");
+}
+
 inline void check_bad_arguments() {
   using reduction_lab::Axes;
   using Tensor = reduction_lab::TensorView<float>;

@@ -1,5 +1,5 @@
-// Short rows and segments: a block copies many to shared memory with wide loads, and a thread then
-// reduces each.
+// Short segments: a block copies many to shared memory with wide loads, and a thread then reduces
+// each.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>

@@ -20,7 +20,7 @@ inline constexpr unsigned kLineBytes = 128;  // of the cache, and across the ban
 struct Side {
   std::uint64_t size;
   std::int64_t stride;         // in bytes
-  std::int64_t output_stride;  // of a reduced axis, its step in an element's index
+  std::int64_t output_stride;  // or, if it is reduced, its step in an element's index
   bool is_reduced;
   unsigned extent;
   unsigned threads;         // that take different indices of it
@@ -35,7 +35,7 @@ struct Side {
 // fill, and it is copied as the aligned vectors that cover it.
 struct Box {
   int rank = 0;
-  Side sides[kMaxRank];  // the least stride comes first
+  Side sides[kMaxRank];  // in the order of sort_by_stride
   unsigned element_bytes;
   std::uintptr_t address;
   unsigned elements = 1;
@@ -113,6 +113,8 @@ struct Box {
         run_addresses |= distance;
       }
     }
+    // The lowest of those bits is the alignment of every run. It limits how far into its first
+    // vector a run can start.
     run_addresses |= address + run_start;
     const auto shift = static_cast<unsigned>(sizeof(Vector) - (run_addresses & -run_addresses));
     run_vectors = static_cast<unsigned>(divide_up(run_bytes + shift, sizeof(Vector)));

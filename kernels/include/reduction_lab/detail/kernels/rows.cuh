@@ -148,7 +148,7 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
                  workspace);
 }
 
-// It takes more than one launch only where the rows' slots would outgrow the workspace.
+// One launch takes up to 2^30 rows. If they are split, it takes as many as kMaxBlocks slots serve.
 template <typename Rows>
 static cudaError_t launch_rows(RowShape shape, void* workspace, const Rows& rows, std::size_t count,
                                cudaStream_t stream) {

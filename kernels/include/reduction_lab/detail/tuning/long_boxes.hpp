@@ -14,6 +14,7 @@ inline constexpr unsigned kMaxNarrowResults = 8192;
 inline constexpr unsigned kBytesForSlot = 256;  // that a block reads for each slot that it sends
 inline constexpr unsigned kMaxCollected = 12;   // partial results for each thread of a collector
 inline constexpr unsigned kRowLaneBytes = 192;
+inline constexpr unsigned kMinLoopElements = 512;
 
 // A thread keeps one result. It loops over the reduced sides, of which a box has at most two.
 struct ReducedSides {
@@ -26,6 +27,18 @@ struct ReducedSides {
     }
   }
 };
+
+// Whether a box may grow along that side. It passes over a second reduced side that would leave it
+// tiny, if a longer one follows.
+inline bool may_lengthen(Box& box, Side& side) {
+  const ReducedSides taken(box);
+  if (!side.is_reduced || side.extent > 1 || !taken.inner) return true;
+  const auto is_longer = [&](const Side& later) {
+    return later.is_reduced && later.size > side.size;
+  };
+  return !taken.outer && (taken.inner->size * side.size >= kMinLoopElements ||
+                          std::none_of(&side + 1, box.end(), is_longer));
+}
 
 // The indices of a side that one thread takes.
 inline unsigned turns_of(const Side* side) {
@@ -99,10 +112,10 @@ inline LongShape long_boxes(const Box& point, std::uint64_t all_results, std::ui
   const auto cut = [&](Box& box, unsigned elements) {
     const auto lengthen_all = [&](unsigned limit, unsigned max_results) {
       for (Side& side : box) {
-        if (side.is_reduced && side.extent == 1 && ReducedSides(box).outer) continue;
-        box.lengthen(side, limit, max_results);
+        if (may_lengthen(box, side)) box.lengthen(side, limit, max_results);
       }
     };
+    // The box first gets a long run. It then grows along reduced sides, and last along kept ones.
     lengthen_all(std::min(elements, kRunBytes / box.element_bytes), results);
     lengthen_all(elements, 0);
     lengthen_all(elements, results);
@@ -128,7 +141,7 @@ struct Splits {
 inline Splits box_splits(unsigned blocks, unsigned tiles, unsigned steps, unsigned tile_slots,
                          unsigned lanes) {
   const unsigned room = kMaxSlots / tile_slots / tiles;
-  // Too many blocks are better than a third too few.
+  // A tile is split in two, even into too many blocks, if the GPU would be a third empty.
   const unsigned wanted = std::max(blocks / tiles, tiles < blocks * 2 / 3 ? 2U : 1U);
   const unsigned most = std::min(wanted, room);
   if (most < 2 || steps < 3) return {1, 1};

@@ -23,7 +23,8 @@ constexpr bool is_valid(RowShape shape) {
 }
 
 // A row that is no whole number of vectors goes to the kernels for boxes, if it fits in one. Wide
-// elements that are cheap to combine do better with direct loads, unless the row is short.
+// elements that are cheap to combine do better with direct loads, unless the row is short. Empty
+// rows go to boxes too.
 template <typename Reducer>
 constexpr bool row_suits_boxes(std::size_t length) {
   using Element = InputOf<Reducer>;
@@ -65,8 +66,10 @@ constexpr RowShape row_shape(std::size_t length) {
   const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
   if (steps > 2 * block_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
-    // With a struct, each thread of the block that combines the chunks takes at most one of them.
-    const std::size_t max_chunks = kCostly ? kChunkLanes : kMaxChunks;
+    // With a struct, each thread of the block that combines the chunks should take only one of
+    // them. But a chunk counts its steps in 31 bits.
+    const bool fit_fewer = steps <= std::size_t{kChunkLanes} << 31;
+    const std::size_t max_chunks = kCostly && fit_fewer ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
   const std::size_t max_lanes = kCostly && steps <= kMaxWarpSteps ? kWarp : block_lanes;
