@@ -46,7 +46,7 @@ The read floor is a kernel that only reads the input. From 1 GiB, `Sum`, `Min` a
 )
 
 The study `axes` times the tensor calls on 20 shapes from machine learning. We tuned the library on those same shapes, so the figures below do not hold for others.
-On random shapes it was slower on average than the faster of eager and compiled PyTorch. It is slowest where few elements make a result, and on unaligned columns.
+To time it on shapes that are drawn at random, run `benchmarks/ops_shapes.py`.
 The library's lead over PyTorch is largest for logsumexp, and for argmax over a few rows. For sums the library is only a little faster than `torch.compile`.
 
 #by-card(

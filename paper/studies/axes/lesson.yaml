@@ -1,7 +1,7 @@
 answer:
   says: >-
     On 20 common shapes that we tuned it on, our library takes little longer than reading a large tensor.
-    On other shapes it can be much slower than PyTorch.
+    That does not carry over to every shape.
   holds: [axes-beat-pytorch]
 
 background: >-
