@@ -1,5 +1,6 @@
 // The generated parts of the README and the manual.
 #import "markdown.typ": *
+#import "studies/axes/drawn.typ": drawn-headline
 
 #let answers(names, with-command: false) = for name in with-text(names, "readme") [
   #let study = studies.at(name)
@@ -45,5 +46,7 @@
     )
   ]
 ]
+
+#generated("tensors", drawn-headline)
 
 #generated("library", include "sections/library.typ")

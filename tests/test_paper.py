@@ -53,10 +53,10 @@ def test_the_quoted_runs_support_every_sentence_in_at_most_12_pages(data, worksp
 
 def test_the_library_page_names_its_studies_whose_kernels_have_changed(data, workspace):
     first, second = (data["gpus"][gpu] for gpu in data["featured"])
-    first["edited"], second["edited"] = dict.fromkeys(["ladder", "rows", "axes"], ("a.cu",)), {}
+    first["edited"], second["edited"] = dict.fromkeys(["ladder", "rows", "argmax"], ("a.cu",)), {}
     parts = flagged(data, workspace)[1]
     [note] = re.findall(r"The ([\w ]*)'s figures from these studies [^:]*: (.*?)\.", parts)
-    assert note == (first["name"], "`rows`, `axes`")
+    assert note == (first["name"], "`rows`, `argmax`")
 
 
 def test_a_changed_verdict_flags_its_sentences(data, workspace):

@@ -1,10 +1,11 @@
 // The speed of the library, for its page in the manual.
 #import "/markdown.typ": *
+#import "/studies/axes/drawn.typ": *
 
 These figures come from `./reproduce`. Unless a row says otherwise, a time is #link("method.md#protocols")[`cold`], and CUB is
 the default call of the toolkit's version. A figure is the geometric mean over sizes from 4 KiB to 4 GiB.
 #for (gpu, card) in gpus {
-  let edited = ("frontier", ..data.outline.parts.beyond).filter(name => name in card.edited)
+  let edited = ("frontier", ..data.outline.parts.beyond).filter(name => name != "axes" and name in card.edited)
   if edited != () [The #card.name's figures from these studies were measured with older kernels than today's: #edited.map(raw).join(", "). ]
 }
 
@@ -45,17 +46,23 @@ The read floor is a kernel that only reads the input. From 1 GiB, `Sum`, `Min` a
   ([segment sums, worst mix], number("segments", "over-floor")),
 )
 
-The study `axes` times the tensor calls on 20 shapes from machine learning. We tuned the library on those same shapes, so the figures below do not hold for others.
-To time it on shapes that are drawn at random, run `benchmarks/ops_shapes.py`.
-The library's lead over PyTorch is largest for logsumexp, and for argmax over a few rows. For sums the library is only a little faster than `torch.compile`.
-
-#by-card(
-  [tensor calls, on the shapes that they were tuned on],
-  ([speed over eager PyTorch, mean], number("axes", "over-eager")),
-  ([speed over the faster of eager and compiled PyTorch, mean], effect("axes-beat-pytorch")),
-  ([speed over the faster of eager and compiled PyTorch, worst shape], effect("axes-never-far-behind")),
-  ([time over the read floor, mean of the shapes from 64 MiB], effect("axes-near-the-floor")),
-)
-
 In the worst case, the RMS error of a float `Sum` is #e("tuned-as-accurate-as-cub") times CUB's.
 The transforms are not timed. The #link("../paper/paper.pdf")[paper] has the intervals, and shows where the gain comes from.
+
+#verbatim("### Tensors of any shape")
+
+#drawn-headline
+
+These figures come from #raw("benchmarks/ops_shapes.py --seed " + str(drawn.seed)), which calls the #link("python.md")[Python package]. We first ran that seed after the tuning had ended.
+The script draws the operation, the type, 2 to 4 axes and those to reduce. Half of the shapes have odd sizes.
+The peer is PyTorch #drawn.pytorch.split("+").first(), whose `torch.compile` tunes a kernel for each shape.
+Here the floor is a kernel that reads the input's bytes and writes the results' bytes. Times are cold, and means are geometric.
+
+#let groups = (dense: "dense, 2^22 to 2^27 elements", other: "views and other types", small: "2^10 to 2^22 elements")
+#markdown-table(
+  (drawn-gpu, ..groups.values()),
+  ..drawn.dense.keys().map(measure => (measure, ..groups.keys().map(group => on-drawn(measure, group: group)))),
+)
+
+`paper/studies/axes/drawn_shapes.csv` has the time of each shape. On small inputs the library is often a microsecond or two behind `torch.compile`.
+A view that takes every second element of its last axis must read twice the floor's bytes.

@@ -1,4 +1,5 @@
 #import "/displays.typ": *
+#import "drawn.typ": *
 
 #let found = number.with("axes")
 #let own = n.with("axes")
@@ -6,10 +7,17 @@
 
 = Any axes of a tensor
 
-Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary. We time 20 such shapes, in floats and in bfloat16. We tuned our library on these same shapes, so the result does not carry over to others.
+Real programs sum columns for a bias gradient, take variances for normalisation, and take logsumexp or argmax over a vocabulary.
 We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling.
 
-#holds("axes-beat-pytorch")[For each shape we take the faster of those two. Our library is on average #e("axes-beat-pytorch") times as fast as that. Our target was 1.25.]
+#drawn-headline
+On our worst shape we have #on-drawn(WORST) times its speed, where our target was 0.80.
+A call takes on average #on-drawn(OVER-FLOOR) times as long as moving its bytes, where our target was at most 1.22.
+On views and other types we have #on-drawn(OVER-BETTER, group: "other") times the speed of the faster PyTorch, and on small inputs #on-drawn(OVER-BETTER, group: "small") times.
+These are medians of nine cold calls from Python, with no intervals.
+
+The rest of this section is about 20 common shapes that we did tune on, in floats and in bfloat16, on the #short-name(first).
+#holds("axes-beat-pytorch")[On those, our library is on average #e("axes-beat-pytorch") times as fast as the faster PyTorch. Our target was 1.25.]
 Against eager PyTorch alone, it is #own("over-eager") times as fast.
 #above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]
 #within(found("sums-over-compiled"), 1, 1.1)[For sums we are only #own("sums-over-compiled") times as fast.]
@@ -17,6 +25,6 @@ Against eager PyTorch alone, it is #own("over-eager") times as fast.
 
 On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
 #for (gpu, on) in far [On the #short-name(gpu) the ratio is #on.text, which misses that target. ]
-#if "axes" in gpus.at(first).edited [We have edited these kernels since, and have not yet repeated the study.]
+#if "axes" in gpus.at(first).edited [We have edited these kernels since we timed the 20 shapes.]
 
 #plot("axes", "over_compiled", within(effect("axes-never-far-behind"), 0.95, 1)[The library is much faster on some shapes, and a little faster on most of the others. At worst it is slightly slower.])
