@@ -139,6 +139,19 @@ TEST(Shapes, OfColumnsFitTheKernelAndTheWorkspace) {
   }
 }
 
+TEST(Shapes, OfColumnsAreRefusedOnlyIfShortOrMostlyPadding) {
+  const auto suits = [](std::uint64_t rows, std::uint64_t columns) {
+    return reduction_lab::detail::suits_columns({1, rows, columns, 8, 1, false});
+  };
+  EXPECT_TRUE(suits(16384, 4096));
+  EXPECT_TRUE(suits(16, 4096));
+  EXPECT_FALSE(suits(15, 4096));
+  EXPECT_TRUE(suits(65, 65536));
+  EXPECT_FALSE(suits(64, 65536));
+  EXPECT_TRUE(suits(16384, 64));
+  EXPECT_FALSE(suits(16384, 72));
+}
+
 TEST(Shapes, GiveABlockAWholeRoundWhereThereAreSeveralGroups) {
   namespace library = reduction_lab::detail;
   EXPECT_EQ(library::shape_for({512, 32768, false}, 1U << 30).blocks, 16384);
