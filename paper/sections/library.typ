@@ -5,7 +5,7 @@
 These figures come from `./reproduce`. Unless a row says otherwise, a time is #link("method.md#protocols")[`cold`], and CUB is
 the default call of the toolkit's version. A figure is the geometric mean over sizes from 4 KiB to 4 GiB.
 #for (gpu, card) in gpus {
-  let edited = ("frontier", ..data.outline.parts.beyond).filter(name => name != "axes" and name in card.edited)
+  let edited = ("frontier", "exact_sum", "rows", "segments", "argmax").filter(name => name in card.edited)
   if edited != () [The #card.name's figures from these studies were measured with older kernels than today's: #edited.map(raw).join(", "). ]
 }
 
@@ -54,9 +54,10 @@ The transforms are not timed. The #link("../paper/paper.pdf")[paper] has the int
 #drawn-headline
 
 These figures come from #raw("benchmarks/ops_shapes.py --seed " + str(drawn.seed)), which calls the #link("python.md")[Python package]. We first ran that seed after the tuning had ended.
-The script draws the operation, the type, 2 to 4 axes and those to reduce. Half of the shapes have odd sizes.
-The peer is PyTorch #drawn.pytorch.split("+").first(), whose `torch.compile` tunes a kernel for each shape.
-Here the floor is a kernel that reads the input's bytes and writes the results' bytes. Times are cold, and means are geometric.
+Each tensor has 2 to 4 axes. The script picks its sizes, its type, the operation and the axes to reduce at random. Half of the shapes have odd sizes.
+
+We compare with PyTorch #drawn.pytorch.split("+").first(), both eager and under `torch.compile`, which tunes a kernel for each shape. The _better PyTorch_ is whichever is faster on a shape.
+The _floor_ is a kernel that only reads as many bytes as the input has, and writes as many as the results have. Each call starts with a cold cache, and means are geometric.
 
 #let groups = (dense: "dense, 2^22 to 2^27 elements", other: "views and other types", small: "2^10 to 2^22 elements")
 #markdown-table(
@@ -65,4 +66,4 @@ Here the floor is a kernel that reads the input's bytes and writes the results' 
 )
 
 `paper/studies/axes/drawn_shapes.csv` has the time of each shape. On small inputs the library is often a microsecond or two behind `torch.compile`.
-A view that takes every second element of its last axis must read twice the floor's bytes.
+A view such as `x[..., ::2]` cannot reach the floor, because the GPU also fetches the elements that it skips.

@@ -19,7 +19,7 @@ struct GradientLimits {
 // In these walks, an axis's `output_stride` is that of the results.
 inline bool is_reduced(const detail::Axis& axis) { return axis.output_stride == 0; }
 
-// The longest reduced axis with all the faster ones: see Steps.
+// The longest reduced axis, together with every axis that has a smaller stride.
 struct Slab {
   std::uint64_t size;
   std::uint64_t inner;  // the elements of the faster axes

@@ -231,7 +231,7 @@ inline void check_other_layouts() {
   }
 }
 
-// These are too large to run.
+// These layouts are too large to allocate, so only their plans are checked.
 inline void check_plans_of_extreme_layouts() {
   namespace library = reduction_lab::detail;
   const float element = 0;

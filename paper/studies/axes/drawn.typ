@@ -14,6 +14,6 @@
 }
 
 #let drawn-headline = [
-  On #on-drawn("shapes") tensors of random shapes that we did not tune on, the library is on average #on-drawn(OVER-BETTER) times as fast as the faster of eager and compiled PyTorch, on an #drawn-gpu.
-  PyTorch is faster on #on-drawn(LOST) of them.
+  We timed #on-drawn("shapes") random shapes that we had not tuned for, on an #drawn-gpu. For each, we took the faster of eager and compiled PyTorch.
+  The library is on average #on-drawn(OVER-BETTER) times as fast as that, and is slower on #on-drawn(LOST) of the shapes.
 ]

@@ -11,12 +11,12 @@ Real programs sum columns for a bias gradient, take variances for normalisation,
 We compare with eager PyTorch, and with `torch.compile`, which tunes a kernel for each shape. We do not time its compiling.
 
 #drawn-headline
-On our worst shape we have #on-drawn(WORST) times its speed, where our target was 0.80.
-A call takes on average #on-drawn(OVER-FLOOR) times as long as moving its bytes, where our target was at most 1.22.
-On views and other types we have #on-drawn(OVER-BETTER, group: "other") times the speed of the faster PyTorch, and on small inputs #on-drawn(OVER-BETTER, group: "small") times.
+On our worst shape we have #on-drawn(WORST) times PyTorch's speed. Our target was 0.80.
+A call takes on average #on-drawn(OVER-FLOOR) times as long as moving its bytes. Our target was at most 1.22.
+On strided views, integers and doubles we are #on-drawn(OVER-BETTER, group: "other") times as fast as PyTorch. On small inputs we have #on-drawn(OVER-BETTER, group: "small") times its speed.
 These are medians of nine cold calls from Python, with no intervals.
 
-The rest of this section is about 20 common shapes that we did tune on, in floats and in bfloat16, on the #short-name(first).
+The rest of this section covers 20 common shapes that we did tune for. We timed them on the #short-name(first), in floats and in bfloat16.
 #holds("axes-beat-pytorch")[On those, our library is on average #e("axes-beat-pytorch") times as fast as the faster PyTorch. Our target was 1.25.]
 Against eager PyTorch alone, it is #own("over-eager") times as fast.
 #above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]

@@ -113,8 +113,8 @@ struct Box {
         run_addresses |= distance;
       }
     }
-    // The lowest of those bits is the alignment of every run. It limits how far into its first
-    // vector a run can start.
+    // The lowest set bit of run_addresses is an alignment that every run has. So a run starts at
+    // most `shift` bytes into its first vector.
     run_addresses |= address + run_start;
     const auto shift = static_cast<unsigned>(sizeof(Vector) - (run_addresses & -run_addresses));
     run_vectors = static_cast<unsigned>(divide_up(run_bytes + shift, sizeof(Vector)));

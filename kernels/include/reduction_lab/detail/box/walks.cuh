@@ -8,8 +8,8 @@ namespace reduction_lab::detail {
 // Counts through some sides of a box, the first one fastest. A box is small, so a division is one
 // multiplication of 32 bits.
 //
-// A side's `mark` picks its index out of a place. It is 1 for a side whose index the caller needs,
-// a higher power of two for a second such side, and otherwise 0.
+// To get a side's index back in Place::marked, give that side a `mark` of 1. A second side takes a
+// higher power of two, which puts its index in the upper bits.
 class BoxWalk {
  public:
   struct Place {

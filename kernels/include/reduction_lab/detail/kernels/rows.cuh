@@ -148,7 +148,8 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
                  workspace);
 }
 
-// One launch takes up to 2^30 rows. If they are split, it takes as many as kMaxBlocks slots serve.
+// One launch takes up to 2^30 rows. It takes fewer if the rows are split among blocks, because
+// their partial results must fit in kMaxBlocks slots.
 template <typename Rows>
 static cudaError_t launch_rows(RowShape shape, void* workspace, const Rows& rows, std::size_t count,
                                cudaStream_t stream) {

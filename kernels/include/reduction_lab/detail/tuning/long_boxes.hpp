@@ -14,7 +14,7 @@ inline constexpr unsigned kMaxNarrowResults = 8192;
 inline constexpr unsigned kBytesForSlot = 256;  // that a block reads for each slot that it sends
 inline constexpr unsigned kMaxCollected = 12;   // partial results for each thread of a collector
 inline constexpr unsigned kRowLaneBytes = 192;
-inline constexpr unsigned kMinLoopElements = 512;
+inline constexpr unsigned kMinLoopElements = 512;  // that two reduced sides should have together
 
 // A thread keeps one result. It loops over the reduced sides, of which a box has at most two.
 struct ReducedSides {
@@ -28,8 +28,8 @@ struct ReducedSides {
   }
 };
 
-// Whether a box may grow along that side. It passes over a second reduced side that would leave it
-// tiny, if a longer one follows.
+// Whether a box may grow along that side. Two short reduced sides would make a tiny box, so the
+// second is skipped if a longer one follows.
 inline bool may_lengthen(Box& box, Side& side) {
   const ReducedSides taken(box);
   if (!side.is_reduced || side.extent > 1 || !taken.inner) return true;
@@ -141,7 +141,7 @@ struct Splits {
 inline Splits box_splits(unsigned blocks, unsigned tiles, unsigned steps, unsigned tile_slots,
                          unsigned lanes) {
   const unsigned room = kMaxSlots / tile_slots / tiles;
-  // A tile is split in two, even into too many blocks, if the GPU would be a third empty.
+  // With one block for each tile, over a third of the GPU may be idle. Each tile then gets two.
   const unsigned wanted = std::max(blocks / tiles, tiles < blocks * 2 / 3 ? 2U : 1U);
   const unsigned most = std::min(wanted, room);
   if (most < 2 || steps < 3) return {1, 1};

@@ -67,7 +67,7 @@ constexpr RowShape row_shape(std::size_t length) {
   if (steps > 2 * block_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
     // With a struct, each thread of the block that combines the chunks should take only one of
-    // them. But a chunk counts its steps in 31 bits.
+    // them. The longest rows need more chunks, because a chunk counts its steps in 31 bits.
     const bool fit_fewer = steps <= std::size_t{kChunkLanes} << 31;
     const std::size_t max_chunks = kCostly && fit_fewer ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
