@@ -70,26 +70,37 @@ struct Seen {
   Slot slots[kWords<Value>];
 };
 
+// The slots of some members' values. By default, those of one value lie together.
 template <typename Value>
-__device__ __forceinline__ void send(Slot* slots, unsigned member, Value value) {
+struct Slots {
+  Slot* first;
+  unsigned members_apart = kWords<Value>;
+  unsigned words_apart = 1;
+
+  __device__ Slot* of(unsigned member, unsigned word) const {
+    return first + member * members_apart + word * words_apart;
+  }
+};
+
+template <typename Value>
+__device__ __forceinline__ void send(Slots<Value> slots, unsigned member, Value value) {
   const Words<Value> words = detail::as_words(value);
-  slots += member * kWords<Value>;
   for (unsigned i = 0; i < kWords<Value>; ++i) {
-    store_slot(slots + i, {words.at[i], words.at[i] ^ kSeal});
+    store_slot(slots.of(member, i), {words.at[i], words.at[i] ^ kSeal});
   }
 }
 
 template <typename Value>
-__device__ __forceinline__ Seen<Value> look(const Slot* slots, unsigned member) {
+__device__ __forceinline__ Seen<Value> look(Slots<Value> slots, unsigned member) {
   Seen<Value> seen;
-  slots += member * kWords<Value>;
-  for (unsigned i = 0; i < kWords<Value>; ++i) seen.slots[i] = load_slot(slots + i);
+  for (unsigned i = 0; i < kWords<Value>; ++i) seen.slots[i] = load_slot(slots.of(member, i));
   return seen;
 }
 
 // Waits for the value and zeroes its slots. `seen` is what an earlier look gave, if there was one.
 template <typename Value>
-__device__ __forceinline__ Value receive(Slot* slots, unsigned member, Seen<Value> seen = {}) {
+__device__ __forceinline__ Value receive(Slots<Value> slots, unsigned member,
+                                         Seen<Value> seen = {}) {
   const auto arrived = [&] {
     bool all = true;
     for (const Slot& slot : seen.slots) all &= (slot.bits ^ slot.sealed_bits) == kSeal;
@@ -99,11 +110,11 @@ __device__ __forceinline__ Value receive(Slot* slots, unsigned member, Seen<Valu
 #pragma unroll 1
   while (!arrived()) {
     if (++polls == kMaxPolls) __trap();
-    seen = look<Value>(slots, member);
+    seen = detail::look(slots, member);
   }
   Words<Value> words;
   for (unsigned i = 0; i < kWords<Value>; ++i) {
-    store_slot(slots + member * kWords<Value> + i, {});
+    store_slot(slots.of(member, i), {});
     words.at[i] = seen.slots[i].bits;
   }
   return detail::from_words(words);

@@ -23,8 +23,9 @@ class SplitTile {
                                        unsigned results, bool is_split = true)
       : splits_(splits) {
     const unsigned own = slots_of_tile(splits * results, kWords<WideAccumulator>);
-    slots_ = slots + (is_split ? tile * own : 0);
-    counter_ = &slots_[is_split ? own - 1 : 0].bits;
+    slots += is_split ? tile * own : 0;
+    slots_ = {slots, 1, splits * results};  // so that a warp's slots fill whole sectors
+    counter_ = &slots[is_split ? own - 1 : 0].bits;
     ticket_ = take_ticket(counter_, is_split);
   }
 
@@ -50,7 +51,7 @@ class SplitTile {
       Seen<WideAccumulator> seen[kAtOnce] = {};
 #pragma unroll
       for (unsigned k = 0, place = first; k < kAtOnce; ++k, place += stride) {
-        if (kAtOnce > 1 && place < end) seen[k] = look<WideAccumulator>(slots_, place);
+        if (kAtOnce > 1 && place < end) seen[k] = detail::look(slots_, place);
       }
 #pragma unroll
       for (unsigned k = 0, place = first; k < kAtOnce; ++k, place += stride) {
@@ -72,7 +73,7 @@ class SplitTile {
   }
 
  private:
-  Slot* slots_;
+  Slots<WideAccumulator> slots_;
   Counter* counter_;
   std::uint64_t ticket_;
   unsigned splits_;
