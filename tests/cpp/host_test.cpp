@@ -127,7 +127,8 @@ TEST(Shapes, OfColumnsFitTheKernelAndTheWorkspace) {
   };
   for (int fixture = 0; fixture < 20000; ++fixture) {
     const library::ColumnWork work{at_least(1, 16),    at_least(16, 31),   at_least(32, 24),
-                                   1U << random() % 5, 1U << random() % 5, random() % 2 == 0};
+                                   1U << random() % 5, 1U << random() % 5, random() % 2 == 0,
+                                   random() % 2 == 0};
     const auto [across, lanes, splits] = library::column_shape(work);
     const unsigned results = across * work.width;
     ASSERT_LE(across, library::kWarp);
@@ -141,7 +142,7 @@ TEST(Shapes, OfColumnsFitTheKernelAndTheWorkspace) {
 
 TEST(Shapes, OfColumnsAreRefusedOnlyIfShortOrMostlyPadding) {
   const auto suits = [](std::uint64_t rows, std::uint64_t columns) {
-    return reduction_lab::detail::suits_columns({1, rows, columns, 8, 1, false});
+    return reduction_lab::detail::suits_columns({1, rows, columns, 8, 1, false, false});
   };
   EXPECT_TRUE(suits(16384, 4096));
   EXPECT_TRUE(suits(16, 4096));

@@ -105,7 +105,8 @@ ColumnWork column_work(const Layout<InputOf<Reducer>>& layout) {
           layout.kept.at[0].size,
           NeighbouringColumns<Reducer>::kWidth,
           kWords<WideOf<Reducer>>,
-          kIsCostlyToCombine<Reducer>};
+          kIsCostlyToCombine<Reducer>,
+          kIsCostlyToCombine<Reducer> && sizeof(InputOf<Reducer>) == 2};
 }
 
 template <typename Reducer, typename Outputs>

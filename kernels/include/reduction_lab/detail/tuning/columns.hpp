@@ -8,9 +8,13 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kMinColumnRows = 16;
+inline constexpr unsigned kMinLaneRows = 8;
 inline constexpr std::uint64_t kMinSplitRows = 256;
+inline constexpr std::uint64_t kMaxUnsplitRows = 4 * kMinSplitRows;
+inline constexpr unsigned kMaxCostlySplitTiles = kLargeCardSms * 3 / 4;
 inline constexpr unsigned kMaxColumnThreads = 512;
 inline constexpr unsigned kColumnGridThreads = 640 * kLargeCardSms;  // enough to keep memory busy
+inline constexpr unsigned kHeavyGridThreads = 2 * kMaxColumnThreads * kHopperSms;
 inline constexpr unsigned kMaxMatrices = 65535;  // the limit of a grid's third dimension
 
 struct ColumnWork {
@@ -20,6 +24,7 @@ struct ColumnWork {
   unsigned width;  // the columns of one thread
   unsigned words;  // of a partial result
   bool is_costly;  // to combine
+  bool is_heavy;   // costly, with narrow elements, so an SM needs all the threads that it can hold
 };
 
 // All but `splits` are powers of two. A tile has 32 columns or more, and no more than its threads.
@@ -29,15 +34,23 @@ struct ColumnShape {
   unsigned splits;  // the blocks that share a column
 };
 
+// Whether at most a fifth of such tiles is padding.
+constexpr bool pads_little(const ColumnWork& work, unsigned across) {
+  const std::uint64_t tile = std::uint64_t{across} * work.width;
+  return 4 * divide_up(work.columns, tile) * tile <= 5 * work.columns;
+}
+
 // Joining blocks takes over a microsecond, so only few and tall tiles are split.
 constexpr unsigned column_splits(const ColumnWork& work, std::uint64_t tiles,
                                  std::uint64_t results) {
-  const unsigned few_tiles = work.is_costly ? kLargeCardSms * 3 / 4 : kLargeCardSms / 2;
-  if (tiles > few_tiles || work.rows <= 4 * kMinSplitRows) return 1;
+  const unsigned few_tiles = work.is_costly ? kMaxCostlySplitTiles : kLargeCardSms / 2;
+  if (tiles > few_tiles || work.rows <= kMaxUnsplitRows) return 1;
   // blocks / tiles rounds down. With many tiles, aiming for two blocks on an SM leaves fewer idle.
-  const unsigned blocks = tiles <= kLargeCardSms / 5 ? kLargeCardSms : 2 * kLargeCardSms;
+  const bool are_many = tiles > (work.is_heavy ? 2 : kLargeCardSms / 5);
+  const unsigned blocks = are_many ? 2 * kLargeCardSms : kLargeCardSms;
   const std::uint64_t in_workspace = (kMaxBlocks / tiles - 1) / (results * work.words);
-  const std::uint64_t splits = std::min({blocks / tiles, work.rows / kMinSplitRows, in_workspace});
+  const std::uint64_t splits =
+      std::min({blocks / tiles, work.rows / (kMinSplitRows * work.words), in_workspace});
   return static_cast<unsigned>(std::max<std::uint64_t>(splits, 1));
 }
 
@@ -46,20 +59,24 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
   };
   unsigned across = std::max(kWarp / work.width, 8U);
-  // Where a few tiles are split many times, a large struct does better with wider ones.
-  if (work.is_costly && work.width == 2 && work.rows > 4 * kMinSplitRows &&
-      tiles(kWarp) <= kLargeCardSms / 5) {
-    across = kWarp;
+  // One block collects each split tile, so a lone tile of 64 columns is halved. Where there are a
+  // few more, a struct does better with 64 columns than with 32.
+  if (work.rows > kMaxUnsplitRows && across * work.width == 2 * kWarp && tiles(across) == 1) {
+    across /= 2;
+  } else if (work.rows > kMaxUnsplitRows && work.is_costly && across < kWarp &&
+             across * work.width == kWarp && tiles(across) <= kMaxCostlySplitTiles &&
+             tiles(2 * across) > 2 && pads_little(work, 2 * across)) {
+    across *= 2;
   }
   const unsigned splits = column_splits(work, tiles(across), std::uint64_t{across} * work.width);
 
   // More lanes fill the card, but a lane needs enough rows to pay for combining it.
+  const unsigned in_grid = work.is_heavy ? kHeavyGridThreads : kColumnGridThreads;
   const std::uint64_t threads =
-      std::min<std::uint64_t>(kColumnGridThreads / (tiles(across) * splits), kMaxColumnThreads);
-  const unsigned lane_rows = work.is_costly ? 16 : 8;
+      std::min<std::uint64_t>(in_grid / (tiles(across) * splits), kMaxColumnThreads);
   unsigned lanes = std::max(work.width, 2U);
   while (std::uint64_t{2} * lanes * across <= threads &&
-         std::uint64_t{2} * lanes * lane_rows * splits <= work.rows) {
+         std::uint64_t{2} * lanes * kMinLaneRows * splits <= work.rows) {
     lanes *= 2;
   }
 
@@ -72,7 +89,7 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
   return {across, lanes, splits};
 }
 
-// Boxes do better on many short columns, and where over a fifth of the tiles would be padding.
+// Boxes do better on many short columns, and where the tiles would have much padding.
 constexpr bool suits_columns(const ColumnWork& work) {
   constexpr std::uint64_t kManyResults = 65536;
   if (work.rows < kMinColumnRows || work.rows > INT32_MAX || work.columns < kWarp ||
@@ -80,8 +97,7 @@ constexpr bool suits_columns(const ColumnWork& work) {
     return false;
   }
   if (work.rows <= 64 && work.matrices * work.columns >= kManyResults) return false;
-  const std::uint64_t tile = std::uint64_t{column_shape(work).across} * work.width;
-  return 4 * divide_up(work.columns, tile) * tile <= 5 * work.columns;
+  return pads_little(work, column_shape(work).across);
 }
 
 }  // namespace reduction_lab::detail

@@ -8,7 +8,7 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kMinLongBoxBytes = 8 << 10;
 inline constexpr unsigned kMaxLongBoxBytes = kMaxSharedBytes / 2;  // a block holds two
-inline constexpr unsigned kMinLongBoxes = 8 * kLargeCardSms;
+inline constexpr unsigned kMinLongBoxes = 4 * kLargeCardSms;
 inline constexpr unsigned kRunBytes = 4 * kLineBytes;  // that a box has before it grows outwards
 inline constexpr unsigned kMaxNarrowResults = 8192;
 inline constexpr unsigned kBytesForSlot = 256;  // that a block reads for each slot that it sends
