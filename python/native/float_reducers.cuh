@@ -58,9 +58,9 @@ struct Spread : Moments<T> {
 
   __device__ Output finalize(detail::AccumulatorOf<Moments<T>> all, std::size_t count) const {
     const auto [variance, mean] = Moments<T>::finalize(all, count);
-    const auto given = static_cast<Real>(static_cast<double>(count) - this->correction);
-    const Real freedom = given > 0 ? given : detail::not_a_number<Real>();
-    if (!is_deviation) return {variance, mean, detail::multiply(freedom, Real{0.5})};
+    const Real freedom = this->freedom(count);
+    if (__builtin_expect(!is_deviation, true))
+      return {variance, mean, detail::multiply(freedom, Real{0.5})};
     // A deviation of zero has a gradient of zero, as in PyTorch.
     const Real deviation = detail::square_root(variance);
     return {deviation, mean,

@@ -75,9 +75,14 @@ struct Moments {
 
   __device__ Output finalize(Accumulator all, std::size_t count) const {
     const Real nan = detail::not_a_number<Real>();
-    const auto divisor = static_cast<Real>(static_cast<double>(count) - correction);
-    return {count > 0 && divisor > 0 ? detail::divide(all.squares, divisor) : nan,
+    return {detail::divide(all.squares, freedom(count)),
             count > 0 ? detail::add(all.pivot, all.offset) : nan};
+  }
+
+  // The degrees of freedom, or NaN if there are none.
+  __device__ Real freedom(std::size_t count) const {
+    const auto given = static_cast<Real>(static_cast<double>(count) - correction);
+    return count > 0 && given > 0 ? given : detail::not_a_number<Real>();
   }
 
  private:
