@@ -14,6 +14,8 @@ Plan plan(const Problem& problem) {
   shape.chunks = problem.parameter("chunks", shape.chunks);
   require(library::is_valid(shape) && (problem.op == Op::sum || problem.parameters.empty()),
           "a sum takes a power of two of lanes up to 1024, and from 64 of them up to 512 chunks");
+  require(problem.parameters.empty() || problem.length * sizeof(T) >= 48,
+          "only a row of at least 48 bytes takes lanes or chunks");
   Plan made = library_plan<T>(problem);
   made.task = "rows";
   made.workspace_bytes = DeviceSegmentedReduce::workspace_bytes;

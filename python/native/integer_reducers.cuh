@@ -101,6 +101,7 @@ struct IntegerProduct {
   using Accumulator = std::uint64_t;
   using Output = std::uint64_t;
   static constexpr bool ignores_index = true;
+  static constexpr bool is_exact = true;
   U sign_bit;
   U most;  // 1 for bool, of which any byte but zero is true
 

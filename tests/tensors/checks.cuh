@@ -240,7 +240,7 @@ inline void check_plans_of_extreme_layouts() {
   const library::Box box = library::long_boxes(library::Box(*layout), 1, 9L << 31, 1).box;
   require(box.elements > 1000, "a tiny box");
   constexpr std::size_t kLength = library::kMaxRowLength - 1;
-  const auto shape = library::row_shape<reduction_lab::reducers::ArgMax<float>>(kLength);
+  const auto shape = library::row_shape<reduction_lab::reducers::Moments<float>>(kLength);
   require(kLength / shape.chunks <= INT32_MAX, "a chunk with too many steps");
 }
 

@@ -55,6 +55,12 @@ inline constexpr bool kLiftsOddCounts = false;
 template <typename Reducer>
 inline constexpr bool kLiftsOddCounts<Reducer, std::enable_if_t<Reducer::lifts_odd_counts>> = true;
 
+// Its result has the same bits in any order, so the order may follow the elements' addresses.
+template <typename Reducer, typename = void>
+inline constexpr bool kIsExact = false;
+template <typename Reducer>
+inline constexpr bool kIsExact<Reducer, std::enable_if_t<Reducer::is_exact>> = true;
+
 // The kernels combine numbers freely, and take more care over how often they combine a struct.
 template <typename Reducer>
 inline constexpr bool kIsCostlyToCombine = std::is_class_v<AccumulatorOf<Reducer>>;
@@ -141,12 +147,6 @@ __device__ __forceinline__ AccumulatorOf<Reducer> unless_padding(const Reducer& 
     if (!inside) return detail::identity_of(reducer);
     return lift();
   }
-}
-
-template <typename Reducer>
-__device__ __forceinline__ auto lift_element_if(const Reducer& reducer, bool inside,
-                                                InputOf<Reducer> element, std::size_t index) {
-  return detail::unless_padding(reducer, inside, [&] { return reducer.lift(element, index); });
 }
 
 template <typename Reducer>

@@ -21,6 +21,7 @@ struct ArgMinOrMax {
   using Accumulator = Candidate;
   using Output = std::int64_t;
   static constexpr bool lifts_odd_counts = true;
+  static constexpr bool is_exact = true;
 
   using Extreme = MinOrMax<T, IsMin, Nans>;
   using Value = typename Extreme::Accumulator;

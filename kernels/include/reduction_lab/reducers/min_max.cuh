@@ -18,6 +18,7 @@ struct MinOrMax {
   using Accumulator = detail::Real<T>;
   using Output = T;
   static constexpr bool ignores_index = true;
+  static constexpr bool is_exact = true;
 
   __device__ Accumulator identity() const {
     return Nans == Nan::skip ? detail::not_a_number<Accumulator>() : worst();
@@ -80,6 +81,7 @@ struct MinOrMax<T, IsMin, Nans, true> {
       std::conditional_t<sizeof(T) <= 4, std::conditional_t<kSigned, int, unsigned>, T>;
   using Output = T;
   static constexpr bool ignores_index = true;
+  static constexpr bool is_exact = true;
 
   __device__ Accumulator identity() const { return kWorst; }
   __device__ Accumulator lift(T value, std::size_t) const { return value; }
@@ -128,6 +130,7 @@ struct MinMax {
   using Accumulator = Extremes<typename Low::Accumulator>;
   using Output = Extremes<T>;
   static constexpr bool ignores_index = true;
+  static constexpr bool is_exact = true;
 
   __device__ Accumulator identity() const { return {Low{}.identity(), High{}.identity()}; }
   __device__ Accumulator lift(T value, std::size_t) const {

@@ -40,6 +40,7 @@ struct Sum<T, true> {
   using Output = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
   static constexpr bool ignores_index = true;
   static constexpr bool zero_is_identity = true;
+  static constexpr bool is_exact = true;
 
   __device__ Accumulator identity() const { return 0; }
   __device__ Accumulator lift(T value, std::size_t) const {

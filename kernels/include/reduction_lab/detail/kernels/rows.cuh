@@ -8,7 +8,7 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr unsigned kRowThreads = 256;  // of a block that has several rows
+inline constexpr unsigned kRowThreads = 256;  // of a block of narrow rows
 inline constexpr unsigned kRowsAtOnce = 4;
 inline constexpr std::size_t kMaxRowLength = std::size_t{1} << 40;
 
@@ -127,34 +127,38 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
   const auto blocks_of = [&](unsigned each) { return unsigned(divide_up(rows.count, each)); };
   const bool by_vectors = rows.length > 0 && rows.length % kVectorLength<Element> == 0;
   constexpr Step kRagged = kRaggedStep<typename Rows::Reducer>;
-  const std::size_t steps = by_vectors ? steps_of<Step::vector, Element>(rows.length)
-                                       : steps_of<kRagged, Element>(rows.length);
+  constexpr Step kUnaligned = kRagged == Step::inner_vector ? kRagged : Step::unaligned_vector;
   const bool aligned = by_vectors && rows.are_aligned();
-  if (by_vectors && steps <= shape.lanes && shape.lanes <= kWarp) {
+  if (by_vectors && rows.length / kVectorLength<Element> <= shape.lanes && shape.lanes <= kWarp) {
     return enqueue(aligned ? reduce_narrow_rows<Rows, Vector> : reduce_narrow_rows<Rows, Element>,
                    blocks_of(kRowsAtOnce * kRowThreads / shape.lanes), kRowThreads, shape.lanes);
   }
   const bool split = shape.chunks > 1;
+  const std::size_t steps = aligned      ? steps_of<Step::vector, Element>(rows.length)
+                            : by_vectors ? steps_of<kUnaligned, Element>(rows.length)
+                                         : steps_of<kRagged, Element>(rows.length);
   const auto kernel = aligned      ? row_kernel<Rows, Step::vector>(split)
-                      : by_vectors ? row_kernel<Rows, Step::unaligned_vector>(split)
+                      : by_vectors ? row_kernel<Rows, kUnaligned>(split)
                                    : row_kernel<Rows, kRagged>(split);
   if (split) {
-    const unsigned each = divide_up(steps, shape.chunks * shape.lanes) * shape.lanes;
+    const bool by_elements = !by_vectors && kRagged == Step::element;
+    const unsigned unit = shape.lanes * (by_elements ? kStepsAtOnce<Step::element> : 1);
+    const unsigned each = divide_up(steps, shape.chunks * unit) * unit;
     return enqueue(kernel, dim3(divide_up(steps, each), rows.count), shape.lanes, shape.lanes, each,
                    workspace);
   }
-  const unsigned threads = shape.lanes > kWarp ? shape.lanes : kRowThreads;
+  const unsigned threads = shape.lanes > kWarp ? shape.lanes : kMinThreads;
   return enqueue(kernel, blocks_of(threads / shape.lanes), threads, shape.lanes, unsigned(steps),
                  workspace);
 }
 
 // One launch takes up to 2^30 rows. It takes fewer if the rows are split among blocks, because
-// their partial results must fit in kMaxBlocks slots.
+// their partial results must fit in the workspace.
 template <typename Rows>
 static cudaError_t launch_rows(RowShape shape, void* workspace, const Rows& rows, std::size_t count,
                                cudaStream_t stream) {
   const unsigned row_slots = slots_of_tile(shape.chunks, kWords<WideOf<typename Rows::Reducer>>);
-  const std::size_t max_rows = shape.chunks > 1 ? kMaxBlocks / row_slots : 1U << 30;
+  const std::size_t max_rows = shape.chunks > 1 ? kMaxSlots / row_slots : 1U << 30;
   for (std::size_t first = 0; first < count; first += max_rows) {
     const Rows some = rows.slice(first, static_cast<unsigned>(std::min(max_rows, count - first)));
     const cudaError_t error =

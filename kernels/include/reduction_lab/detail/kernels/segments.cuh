@@ -15,8 +15,18 @@
 namespace reduction_lab::detail {
 
 inline constexpr unsigned kTileLength = 4096;  // elements
-inline constexpr unsigned kMaxWarpSegment = 1024;
+inline constexpr unsigned kMaxWarpSegment = 2048;
 inline constexpr unsigned kTileThreads = 128;
+
+// Twelve tiles of 4-byte elements fit an SM of Hopper, if a thread keeps to 40 registers.
+#if __CUDA_ARCH__ == 900
+template <typename Reducer>
+inline constexpr unsigned kTilesPerSm =
+    sizeof(AccumulatorOf<Reducer>) <= 4 && sizeof(InputOf<Reducer>) <= 4 ? 12 : 0;
+#else
+template <typename Reducer>
+inline constexpr unsigned kTilesPerSm = 0;
+#endif
 
 // `WordCount` is the size of a WideAccumulator, in words of 64 bits.
 template <unsigned WordCount>
@@ -103,10 +113,10 @@ __device__ __forceinline__ void reduce_chunk(const Reducer& reducer, const Input
   using WideAccumulator = WideOf<Reducer>;
   const std::size_t begin = segment.begin + chunk * kTileLength;
   const unsigned length = segment.end - begin < kTileLength ? segment.end - begin : kTileLength;
-  const auto partial =
-      detail::block_reduce(reducer, detail::reduce_steps<Step::element, GenericLoad>(
-                                        reducer, start + chunk * kTileLength, chunk * kTileLength,
-                                        length, threadIdx.x, kTileThreads));
+  const auto partial = detail::block_reduce(
+      reducer, detail::reduce_elements<kStepsAtOnce<Step::element>, GenericLoad>(
+                   reducer, start + chunk * kTileLength, chunk * kTileLength, length, threadIdx.x,
+                   kTileThreads));
   const std::size_t chunks = (segment.end - segment.begin + kTileLength - 1) / kTileLength;
   tiles += segment.begin / kTileLength;
   const auto words_of = [&](std::size_t which) { return tiles[which].chunks[which > 0]; };
@@ -151,7 +161,7 @@ __device__ __forceinline__ void prefetch_chunk(const Element* input, std::size_t
 
 // Every segment is looked at by some block, whatever the offsets are.
 template <BadOffsets OnBad, typename Reducer, typename Offset, typename Outputs>
-static __global__ void __launch_bounds__(kTileThreads)
+static __global__ void __launch_bounds__(kTileThreads, kTilesPerSm<Reducer>)
     reduce_segments(const InputOf<Reducer>* input, std::size_t n, const Offset* offsets,
                     const Outputs output, TileStateOf<Reducer>* tiles, const Reducer reducer) {
   using Element = InputOf<Reducer>;
@@ -201,7 +211,7 @@ static __global__ void __launch_bounds__(kTileThreads)
     __syncthreads();
     for (unsigned i = threadIdx.x / kWarp; i < medium.size(); i += kTileThreads / kWarp) {
       const Segment segment = medium.at[i];
-      const auto of_lane = detail::reduce_steps<Step::element, GenericLoad>(
+      const auto of_lane = detail::reduce_elements<kItemsPerThread, GenericLoad>(
           reducer, start_of(segment), 0, segment.end - segment.begin, threadIdx.x % kWarp, kWarp);
       const auto partial = detail::warp_reduce(reducer, of_lane);
       if (threadIdx.x % kWarp == 0) detail::finish_segment(reducer, output, segment, partial);

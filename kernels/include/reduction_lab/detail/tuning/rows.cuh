@@ -8,7 +8,8 @@ namespace reduction_lab::detail {
 
 inline constexpr unsigned kMaxChunks = 512;
 inline constexpr unsigned kChunkLanes = 256;
-inline constexpr unsigned kMaxBoxRowBytes = 16384;
+inline constexpr unsigned kShortRowBytes = 512;
+inline constexpr unsigned kMaxBoxRowBytes = 8192;
 inline constexpr unsigned kMaxWarpSteps = 768;  // up to which a warp is enough for a struct
 
 struct RowShape {
@@ -22,31 +23,35 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
-// A row that is no whole number of vectors goes to the kernels for boxes, if it fits in one. Wide
-// elements that are cheap to combine do better with direct loads, unless the row is short. Empty
-// rows go to boxes too.
+// A short row that is no whole number of vectors goes to the kernels for boxes. So does a longer
+// one if direct loads would need many instructions for each byte. Empty rows go to boxes too.
 template <typename Reducer>
 constexpr bool row_suits_boxes(std::size_t length) {
   using Element = InputOf<Reducer>;
   if (length % kVectorLength<Element> == 0) return length == 0;
-  const bool is_wide_and_cheap = sizeof(Element) >= 4 && !kIsCostlyToCombine<Reducer>;
-  return length <= (is_wide_and_cheap ? kMaxShortSegment : kMaxBoxRowBytes / sizeof(Element));
+  const bool loads_cheaply =
+      kIsExact<Reducer> || (sizeof(Element) >= 4 && !kIsCostlyToCombine<Reducer>);
+  return length <= (loads_cheaply ? kShortRowBytes : kMaxBoxRowBytes) / sizeof(Element);
 }
 
 // How any other such row is read. Narrow loads would have too few bytes in flight.
 template <typename Reducer>
-inline constexpr Step kRaggedStep =
-    sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector : Step::element;
+inline constexpr Step kRaggedStep = kIsExact<Reducer>              ? Step::inner_vector
+                                    : sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
+                                                                   : Step::element;
 
-// Realigning takes many instructions, and so does a struct. With both, few lanes with many vectors
-// each do best.
+// Realigning takes many instructions, and so does a struct. So few lanes with many vectors each do
+// best.
 constexpr RowShape realigned_row_shape(std::size_t vectors, bool is_costly) {
-  constexpr std::size_t kNarrowLanes = 2 * kWarp;
-  const std::size_t narrow = divide_up(vectors, kNarrowLanes * 3 * kItemsPerThread);
+  constexpr unsigned kNarrowLanes = 2 * kWarp;
+  constexpr std::size_t kBlockVectors = std::size_t{kChunkLanes} * kItemsPerThread;
+  if (vectors <= 2 * kBlockVectors) {
+    return {kNarrowLanes << (int{is_costly} + int{vectors > kBlockVectors}), 1};
+  }
+  const std::size_t narrow = divide_up(vectors, std::size_t{kNarrowLanes} * 3 * kItemsPerThread);
   if (is_costly && narrow <= kNarrowLanes) return {kNarrowLanes, static_cast<unsigned>(narrow)};
-  const std::size_t batches = divide_up(vectors, std::size_t{kChunkLanes} * kItemsPerThread);
   // Each thread of the block that combines the chunks takes at most one of them.
-  const std::size_t chunks = is_costly || batches <= 2 ? divide_up(batches, 2) : batches;
+  const std::size_t chunks = divide_up(vectors, kBlockVectors * (is_costly ? 2 : 1));
   return {kChunkLanes, static_cast<unsigned>(std::min<std::size_t>(chunks, kChunkLanes))};
 }
 
@@ -54,7 +59,7 @@ template <typename Reducer>
 constexpr RowShape row_shape(std::size_t length) {
   constexpr std::size_t kLength = kVectorLength<InputOf<Reducer>>;
   constexpr bool kCostly = kIsCostlyToCombine<Reducer>;
-  const bool by_vectors = length % kLength == 0;
+  const bool by_vectors = length % kLength == 0 || kRaggedStep<Reducer> == Step::inner_vector;
   if (!by_vectors && kRaggedStep<Reducer> == Step::realigned_vector) {
     return realigned_row_shape(length / kLength, kCostly);
   }
@@ -64,7 +69,7 @@ constexpr RowShape row_shape(std::size_t length) {
   // takes longer to combine, so a lane needs more elements to pay for that.
   const std::size_t block_lanes = kCostly || !by_vectors ? kChunkLanes : kMaxThreads;
   const std::size_t rounds = !kCostly ? 1 : !by_vectors ? 4 : kLength > 4 ? 2 : 1;
-  if (steps > 2 * block_lanes * at_once * rounds) {
+  if (steps > (by_vectors || kCostly ? 2 : 4) * block_lanes * at_once * rounds) {
     const std::size_t chunks = divide_up(steps, kChunkLanes * at_once * rounds);
     // With a struct, each thread of the block that combines the chunks should take only one of
     // them. The longest rows need more chunks, because a chunk counts its steps in 31 bits.
@@ -72,10 +77,13 @@ constexpr RowShape row_shape(std::size_t length) {
     const std::size_t max_chunks = kCostly && fit_fewer ? kChunkLanes : kMaxChunks;
     return {kChunkLanes, static_cast<unsigned>(std::min(chunks, max_chunks))};
   }
-  const std::size_t max_lanes = kCostly && steps <= kMaxWarpSteps ? kWarp : block_lanes;
-  // A lane takes one step only where that leaves no lane idle, and few rounds of combining.
+  std::size_t max_lanes = kCostly && steps <= kMaxWarpSteps ? kWarp : block_lanes;
+  if (max_lanes == kMaxThreads && steps <= kMaxThreads * at_once) max_lanes /= 2;
+  // A lane takes one step only where that leaves no lane idle, and few rounds of combining. Single
+  // elements are cheap only in whole batches, so a lane takes several of those.
   const bool is_narrow = steps <= (kCostly ? 2 : kWarp) && (steps & (steps - 1)) == 0;
-  const std::size_t each = is_narrow ? 1 : kCostly || steps > kWarp ? at_once : kBatch;
+  const std::size_t vectors = is_narrow ? 1 : kCostly || steps > kWarp ? at_once : kBatch;
+  const std::size_t each = by_vectors ? vectors : 3 * at_once;
   unsigned lanes = steps > kBatch ? 2 : 1;
   while (lanes * each < steps && lanes < max_lanes) lanes *= 2;
   return {lanes, 1};
