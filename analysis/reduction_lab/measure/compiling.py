@@ -1,5 +1,6 @@
 """Compiling: each kernel module with one call of nvcc, and the driver with CMake."""
 
+import contextlib
 import dataclasses
 import functools
 import os
@@ -8,6 +9,7 @@ import re
 import shlex
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from reduction_lab.core import locations
 from reduction_lab.core.errors import LabError
@@ -145,16 +147,21 @@ def _for_pytorch(source: Path) -> tuple[list[str], list[str]]:
     ]
 
 
-def give_way() -> None:
-    """For a process that needs no GPU. The others go first, since they cannot run side by side."""
-    os.nice(10)
+def run_giving_way(*command: str | Path, **options: Any) -> subprocess.CompletedProcess[str]:
+    """For a process that needs no GPU. The others go first, since they cannot run side by side.
+
+    A `preexec_fn` would make Python copy this large process, and stop its other threads meanwhile.
+    """
+    options |= {"stdout": subprocess.PIPE, "text": True, "errors": "replace"}
+    with subprocess.Popen(command, **options) as process:
+        with contextlib.suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + 10)
+        said = process.communicate()
+    return subprocess.CompletedProcess(command, process.returncode, *said)
 
 
 def _run(*command: str | Path) -> str:
-    done = subprocess.run(
-        command, cwd=locations.workspace(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-        text=True, errors="replace", preexec_fn=give_way,
-    )  # fmt: skip
+    done = run_giving_way(*command, cwd=locations.workspace(), stderr=subprocess.STDOUT)
     if done.returncode:
         noise = re.compile(r"\[\d+/\d+\]|-- |ninja: |FAILED: |.* -o \S+\.o\b")
         said = [line for line in done.stdout.splitlines() if not noise.match(line)]

@@ -7,6 +7,7 @@ import math
 import os
 import re
 import subprocess
+import threading
 from collections.abc import Collection
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from reduction_lab.core import working_files
 from reduction_lab.core.files import digest
 from reduction_lab.core.privacy import without_paths
 from reduction_lab.machine.toolchain import Toolchain
-from reduction_lab.measure.compiling import give_way
+from reduction_lab.measure.compiling import run_giving_way
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.evidence.stage import Unavailable, require_tool
 from reduction_lab.measure.planning import Entry, StudyPlan
@@ -43,6 +44,9 @@ COUNTED_IN_LOOPS = {
     "loop_multiplies": r"(U?IMAD|XMAD)(\.U32)?$",
     "loop_exits": r"EXIT\b",
 }
+# Many studies are examined at once, and they share modules. Each module is read only once.
+_READERS = concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+_READING: dict[Path, threading.Lock] = {}
 
 
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
@@ -53,9 +57,8 @@ def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataF
     wanted = {modules[case] for case, entry in entries.items() if entry}
     if entries and not wanted and toolchain.version.startswith(("12.0.", "12.1.", "12.2.")):
         raise Unavailable("naming a launched kernel needs CUDA 12.3 or later.")
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        found = pool.map(lambda module: facts_of_module(module, toolchain), wanted)
-        facts = dict(zip(wanted, found, strict=True))
+    found = _READERS.map(lambda module: facts_of_module(module, toolchain), wanted)
+    facts = dict(zip(wanted, found, strict=True))
     named = {plan.study.column_of(name): opcode for name, opcode in plan.study.opcodes.items()}
     rows = []
     for case, entry in entries.items():
@@ -73,21 +76,18 @@ def count_of(opcode: str, facts: dict[str, int]) -> int:
 def facts_of_module(module: Path, toolchain: Toolchain) -> dict[str, dict[str, int]]:
     """By mangled name. Kept beside the module, which several studies may share."""
     kept = module.with_suffix(f".{digest(module.read_bytes() + Path(__file__).read_bytes())}.json")
-    if not working_files.is_whole(kept):
-        working_files.write(kept, json.dumps(read_listing(disassemble(module, toolchain))))
+    with _READING.setdefault(kept, threading.Lock()):
+        if not working_files.is_whole(kept):
+            working_files.write(kept, json.dumps(read_listing(disassemble(module, toolchain))))
     return dict(json.loads(kept.read_text()))
 
 
 def disassemble(module: Path, toolchain: Toolchain | None = None) -> str:
     cuobjdump = require_tool("cuobjdump", toolchain, "nvidia-cuda-cuobjdump from PyPI")
     nvdisasm = require_tool("nvdisasm", toolchain, "nvidia-cuda-nvdisasm from PyPI")
-    done = subprocess.run(
-        [cuobjdump, "--dump-resource-usage", "--dump-sass", module],
-        env=os.environ | {"NVDISASM_PATH": str(nvdisasm.parent)},
-        capture_output=True,
-        text=True,
-        preexec_fn=give_way,
-    )
+    command: list[str | Path] = [cuobjdump, "--dump-resource-usage", "--dump-sass", module]
+    environment = os.environ | {"NVDISASM_PATH": str(nvdisasm.parent)}
+    done = run_giving_way(*command, env=environment, stderr=subprocess.PIPE)
     if done.returncode:
         raise Unavailable(f"cuobjdump failed: {without_paths(done.stderr.strip())}")
     return done.stdout
