@@ -1,7 +1,7 @@
 answer:
   says: >-
     On 20 common shapes that we tuned it on, our library takes little longer than reading a large tensor.
-    On random shapes it beats PyTorch on average, but loses on about a quarter of them.
+    On random shapes it beats PyTorch on average, but loses on about a fifth of them.
   holds: [axes-beat-pytorch]
 
 background: >-
