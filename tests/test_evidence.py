@@ -1,6 +1,8 @@
 """Reading what cuobjdump, ncu and compute-sanitizer print. The text here is made up."""
 
+import concurrent.futures
 import dataclasses
+import time
 import types
 
 import pytest
@@ -53,6 +55,21 @@ def test_a_listing_gives_its_loop_and_what_is_in_it():
 def test_every_kind_of_atomic_is_counted(opcode):
     facts = code.read_listing(LISTING.replace("BAR.SYNC.DEFER_BLOCKING", opcode))["kernel"]
     assert facts["atomics"] == code.count_of(opcode.partition(".")[0], facts) == 1
+
+
+def test_a_module_that_several_studies_want_at_once_is_disassembled_once(tmp_path, monkeypatch):
+    calls = []
+
+    def disassemble(module, toolchain):
+        calls.append(module)
+        time.sleep(0.05)
+        return LISTING
+
+    monkeypatch.setattr(code, "disassemble", disassemble)
+    (module := tmp_path / "shared.so").touch()
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(code.facts_of_module, [module] * 4, [None] * 4))
+    assert (calls, found) == ([module], [code.read_listing(LISTING)] * 4)
 
 
 def test_counters_are_of_each_cases_first_launch():
