@@ -24,7 +24,8 @@ class SplitTile {
       : splits_(splits) {
     const unsigned own = slots_of_tile(splits * results, kWords<WideAccumulator>);
     slots += is_split ? tile * own : 0;
-    slots_ = {slots, 1, splits * results};  // so that a warp's slots fill whole sectors
+    // The first words of all partial results come first, so that a warp fills whole sectors.
+    slots_ = {slots, 1, splits * results};
     counter_ = &slots[is_split ? own - 1 : 0].bits;
     ticket_ = take_ticket(counter_, is_split);
   }

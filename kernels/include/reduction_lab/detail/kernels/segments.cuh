@@ -18,7 +18,8 @@ inline constexpr unsigned kTileLength = 4096;  // elements
 inline constexpr unsigned kMaxWarpSegment = 2048;
 inline constexpr unsigned kTileThreads = 128;
 
-// Twelve tiles of 4-byte elements fit an SM of Hopper, if a thread keeps to 40 registers.
+// Asking for twelve blocks keeps a thread to 40 registers. Only shared memory then limits the
+// blocks on one of Hopper's SMs.
 #if __CUDA_ARCH__ == 900
 template <typename Reducer>
 inline constexpr unsigned kTilesPerSm =

@@ -1,4 +1,5 @@
-// A thread's part of one row or segment. The order of the operations follows the place within it.
+// A thread's part of one row or segment. The order of the operations follows the place within it,
+// unless no order can change the result.
 #pragma once
 
 #include <reduction_lab/detail/thread/load.cuh>
@@ -27,15 +28,15 @@ __device__ __forceinline__ auto reduce_short(const Reducer& reducer,
 }
 
 // What a lane takes at a time. An unaligned vector is loaded element by element, and gives the same
-// bits as an aligned one. A realigned vector is cut from the two aligned vectors around it. An
-// inner vector is an aligned one of memory, wherever the row starts, so it is only for exact
-// reducers.
+// bits as an aligned one. A realigned vector is cut from the two aligned vectors around it.
+// An inner vector starts at a multiple of 16 bytes, so the order depends on the row's address.
 enum class Step { element, vector, unaligned_vector, realigned_vector, inner_vector };
 
 template <Step By>
 inline constexpr unsigned kStepsAtOnce = By == Step::element ? 16 : kItemsPerThread;
 
 // Lane `lane` of `lanes` takes every `lanes`th element. `start` is the one that has `first_index`.
+// `lanes` is a power of two.
 // An incomplete batch costs far more instructions, and is loaded `Rest` elements at a time.
 template <unsigned Rest, typename Load, typename Reducer>
 __device__ __forceinline__ auto reduce_elements(const Reducer& reducer,
@@ -57,8 +58,8 @@ __device__ __forceinline__ auto reduce_elements(const Reducer& reducer,
     const auto* first = start + lane;
     asm("" : "+l"(first));  // or the compiler works the address out again for every load
     const unsigned left = count - lane;
-    // The loads and the sums test the same thing in two ways. If they shared predicates, too few
-    // would be free, and the compiler would wait for the first loads before it issued the last.
+    // The loads test k < turns, and the sums k * lanes < left, which is the same. If they shared
+    // predicates, too few would be free, and the last loads would wait for the first.
     const unsigned turns = (left + lanes - 1) >> (__ffs(lanes) - 1);
     InputOf<Reducer> loaded[Rest] = {};
 #pragma unroll
@@ -125,6 +126,8 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
 
 // Realigning the first and the last whole vector of a row would read outside it. So those two, and
 // the elements after them, are the row's edges. The steps are the vectors between the edges.
+// With inner vectors the edges have as many elements, but the first edge ends at an aligned
+// address.
 inline constexpr unsigned kEdgeVectors = 2;
 
 template <Step By>

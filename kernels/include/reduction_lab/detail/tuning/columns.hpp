@@ -59,8 +59,8 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
   };
   unsigned across = std::max(kWarp / work.width, 8U);
-  // One block collects each split tile, so a lone tile of 64 columns is halved. Where there are a
-  // few more, a struct does better with 64 columns than with 32.
+  // One block collects each split tile, so a lone tile of 64 columns is halved. A struct does
+  // better with 64 columns than with 32, if its tiles are split and at least three are left.
   if (work.rows > kMaxUnsplitRows && across * work.width == 2 * kWarp && tiles(across) == 1) {
     across /= 2;
   } else if (work.rows > kMaxUnsplitRows && work.is_costly && across < kWarp &&

@@ -34,7 +34,8 @@ constexpr bool row_suits_boxes(std::size_t length) {
   return length <= (loads_cheaply ? kShortRowBytes : kMaxBoxRowBytes) / sizeof(Element);
 }
 
-// How any other such row is read. Narrow loads would have too few bytes in flight.
+// How a longer row of that kind is read. Aligned vectors are fastest, but their order depends on
+// the address. Single elements of under 4 bytes would have too few bytes in flight.
 template <typename Reducer>
 inline constexpr Step kRaggedStep = kIsExact<Reducer>              ? Step::inner_vector
                                     : sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
