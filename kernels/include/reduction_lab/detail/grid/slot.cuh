@@ -70,37 +70,30 @@ struct Seen {
   Slot slots[kWords<Value>];
 };
 
-// The slots of some members' values. By default, those of one value lie together.
+// The slots of a value's words lie `apart` from each other.
 template <typename Value>
-struct Slots {
-  Slot* first;
-  unsigned members_apart = kWords<Value>;
-  unsigned words_apart = 1;
-
-  __device__ Slot* of(unsigned member, unsigned word) const {
-    return first + member * members_apart + word * words_apart;
-  }
-};
-
-template <typename Value>
-__device__ __forceinline__ void send(Slots<Value> slots, unsigned member, Value value) {
+__device__ __forceinline__ void send(Slot* slots, unsigned member, Value value,
+                                     unsigned apart = 1) {
   const Words<Value> words = detail::as_words(value);
+  slots += member * kWords<Value>;
   for (unsigned i = 0; i < kWords<Value>; ++i) {
-    store_slot(slots.of(member, i), {words.at[i], words.at[i] ^ kSeal});
+    store_slot(slots + i * apart, {words.at[i], words.at[i] ^ kSeal});
   }
 }
 
 template <typename Value>
-__device__ __forceinline__ Seen<Value> look(Slots<Value> slots, unsigned member) {
+__device__ __forceinline__ Seen<Value> look(const Slot* slots, unsigned member,
+                                            unsigned apart = 1) {
   Seen<Value> seen;
-  for (unsigned i = 0; i < kWords<Value>; ++i) seen.slots[i] = load_slot(slots.of(member, i));
+  slots += member * kWords<Value>;
+  for (unsigned i = 0; i < kWords<Value>; ++i) seen.slots[i] = load_slot(slots + i * apart);
   return seen;
 }
 
 // Waits for the value and zeroes its slots. `seen` is what an earlier look gave, if there was one.
 template <typename Value>
-__device__ __forceinline__ Value receive(Slots<Value> slots, unsigned member,
-                                         Seen<Value> seen = {}) {
+__device__ __forceinline__ Value receive(Slot* slots, unsigned member, Seen<Value> seen = {},
+                                         unsigned apart = 1) {
   const auto arrived = [&] {
     bool all = true;
     for (const Slot& slot : seen.slots) all &= (slot.bits ^ slot.sealed_bits) == kSeal;
@@ -110,11 +103,11 @@ __device__ __forceinline__ Value receive(Slots<Value> slots, unsigned member,
 #pragma unroll 1
   while (!arrived()) {
     if (++polls == kMaxPolls) __trap();
-    seen = detail::look(slots, member);
+    seen = look<Value>(slots, member, apart);
   }
   Words<Value> words;
   for (unsigned i = 0; i < kWords<Value>; ++i) {
-    store_slot(slots.of(member, i), {});
+    store_slot(slots + member * kWords<Value> + i * apart, {});
     words.at[i] = seen.slots[i].bits;
   }
   return detail::from_words(words);

@@ -12,7 +12,8 @@ __host__ __device__ constexpr unsigned slots_of_tile(unsigned partials, unsigned
 
 // Every thread makes one as its block starts, which takes the block's ticket. The block sends its
 // partial results, and the block that started last collects them all. Each partial result has a
-// place, from 0 to splits * results, which the kernel chooses.
+// place, from 0 to splits * results, which the kernel chooses. The slots hold the first word of
+// every place, then every second word, and so on. A warp then fills whole sectors.
 template <typename Reducer>
 class SplitTile {
   using WideAccumulator = WideOf<Reducer>;
@@ -21,18 +22,16 @@ class SplitTile {
   // The tiles lie one after another from `slots` on. One that is not split touches none of them.
   __device__ __forceinline__ SplitTile(Slot* slots, unsigned tile, unsigned splits,
                                        unsigned results, bool is_split = true)
-      : splits_(splits) {
-    const unsigned own = slots_of_tile(splits * results, kWords<WideAccumulator>);
-    slots += is_split ? tile * own : 0;
-    // The first words of all partial results come first, so that a warp fills whole sectors.
-    slots_ = {slots, 1, splits * results};
-    counter_ = &slots[is_split ? own - 1 : 0].bits;
+      : splits_(splits), places_(splits * results) {
+    const unsigned own = slots_of_tile(places_, kWords<WideAccumulator>);
+    slots_ = slots + (is_split ? tile * own : 0);
+    counter_ = &slots_[is_split ? own - 1 : 0].bits;
     ticket_ = take_ticket(counter_, is_split);
   }
 
   template <typename Value>
   __device__ __forceinline__ void send(unsigned place, Value partial) const {
-    detail::send(slots_, place, detail::convert<WideAccumulator>(partial));
+    detail::send(slots_ + place, 0, detail::convert<WideAccumulator>(partial), places_);
   }
 
   // Every thread of the block must call this.
@@ -52,11 +51,12 @@ class SplitTile {
       Seen<WideAccumulator> seen[kAtOnce] = {};
 #pragma unroll
       for (unsigned k = 0, place = first; k < kAtOnce; ++k, place += stride) {
-        if (kAtOnce > 1 && place < end) seen[k] = detail::look(slots_, place);
+        if (kAtOnce > 1 && place < end) seen[k] = look<WideAccumulator>(slots_ + place, 0, places_);
       }
 #pragma unroll
       for (unsigned k = 0, place = first; k < kAtOnce; ++k, place += stride) {
-        if (place < end) total = reducer.combine(total, detail::receive(slots_, place, seen[k]));
+        if (place < end)
+          total = reducer.combine(total, detail::receive(slots_ + place, 0, seen[k], places_));
       }
     }
     return total;
@@ -74,10 +74,11 @@ class SplitTile {
   }
 
  private:
-  Slots<WideAccumulator> slots_;
+  Slot* slots_;
   Counter* counter_;
   std::uint64_t ticket_;
   unsigned splits_;
+  unsigned places_;
 };
 
 }  // namespace reduction_lab::detail

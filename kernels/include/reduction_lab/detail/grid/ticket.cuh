@@ -117,29 +117,31 @@ __device__ __forceinline__ bool grid_reduce(const Reducer& reducer, AccumulatorO
   using WideAccumulator = WideOf<Reducer>;
   partial = detail::block_reduce(reducer, partial);
   if constexpr (Levels > 0) {
-    const Slots<WideAccumulator> of_blocks{workspace->of_blocks};
-    const Slots<WideAccumulator> of_groups{workspace->of_groups};
     const unsigned place = place_of_block();
-    if (threadIdx.x == 0) detail::send(of_blocks, place, detail::convert<WideAccumulator>(partial));
+    if (threadIdx.x == 0)
+      detail::send(workspace->of_blocks, place, detail::convert<WideAccumulator>(partial));
     if (const unsigned group = group_of<Levels>(place)) {
       const unsigned first = group * blockDim.x;
       const unsigned blocks = min(gridDim.x - first, blockDim.x);
       if (!is_last(workspace->tickets + group, found, blocks)) return false;
       found = take_ticket(workspace->tickets);
       WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
-      if (threadIdx.x < blocks) total = detail::receive(of_blocks, first + threadIdx.x);
+      if (threadIdx.x < blocks)
+        total = detail::receive<WideAccumulator>(workspace->of_blocks, first + threadIdx.x);
       total = detail::block_reduce(reducer, total);
-      if (threadIdx.x == 0) detail::send(of_groups, group - 1, total);
+      if (threadIdx.x == 0) detail::send(workspace->of_groups, group - 1, total);
     }
     const unsigned blocks = Levels == 2 ? blockDim.x : gridDim.x;
     const unsigned groups = group_of<Levels>(gridDim.x - 1);
     if (!is_last(workspace->tickets, found, blocks + groups)) return false;
     Seen<WideAccumulator> early{};
-    if (threadIdx.x < groups) early = detail::look(of_groups, threadIdx.x);
+    if (threadIdx.x < groups) early = look<WideAccumulator>(workspace->of_groups, threadIdx.x);
     WideAccumulator total = detail::identity_of<WideAccumulator>(reducer);
-    if (threadIdx.x < blocks) total = detail::receive(of_blocks, threadIdx.x);
+    if (threadIdx.x < blocks)
+      total = detail::receive<WideAccumulator>(workspace->of_blocks, threadIdx.x);
     if (threadIdx.x < groups) {
-      total = reducer.combine(total, detail::receive(of_groups, threadIdx.x, early));
+      total = reducer.combine(
+          total, detail::receive<WideAccumulator>(workspace->of_groups, threadIdx.x, early));
     }
     partial = detail::convert<AccumulatorOf<Reducer>>(detail::block_reduce(reducer, total));
   }

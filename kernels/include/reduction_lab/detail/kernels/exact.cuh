@@ -37,11 +37,11 @@ __device__ __forceinline__ Limb collect_limbs(Slot* slots) {
     Seen<Limb> seen[kBatch] = {};
 #pragma unroll
     for (unsigned k = 0, slot = first; k < kBatch; ++k, slot += blockDim.x) {
-      if (slot < count) seen[k] = detail::look(Slots<Limb>{slots}, slot);
+      if (slot < count) seen[k] = look<Limb>(slots, slot);
     }
 #pragma unroll
     for (unsigned k = 0, slot = first; k < kBatch; ++k, slot += blockDim.x) {
-      if (slot < count) limb += detail::receive(Slots<Limb>{slots}, slot, seen[k]);
+      if (slot < count) limb += detail::receive(slots, slot, seen[k]);
     }
   }
   return add_across_block(add_across_warp(limb));
@@ -84,7 +84,7 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
   Limb limb = add_across_block(sum.finish());
   if (!alone) {
     if (threadIdx.x < kLimbLanes)
-      detail::send(Slots<Limb>{workspace->of_blocks}, blockIdx.x * kLimbLanes + threadIdx.x, limb);
+      detail::send(workspace->of_blocks, blockIdx.x * kLimbLanes + threadIdx.x, limb);
     if (!is_last(workspace->tickets, ticket, gridDim.x)) return;
     limb = collect_limbs(workspace->of_blocks);
   }
