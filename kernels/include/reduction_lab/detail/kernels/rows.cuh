@@ -8,7 +8,7 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr unsigned kRowThreads = 256;  // of a block of narrow rows
+inline constexpr unsigned kRowThreads = 256;  // of a block of reduce_narrow_rows
 inline constexpr unsigned kRowsAtOnce = 4;
 inline constexpr std::size_t kMaxRowLength = std::size_t{1} << 40;
 
@@ -111,11 +111,6 @@ static __global__ void __launch_bounds__(kMaxThreads, 1)
   }
 }
 
-template <typename Rows, Step By>
-static auto row_kernel(bool split) {
-  return split ? reduce_rows<Rows, By, true> : reduce_rows<Rows, By, false>;
-}
-
 template <typename Rows>
 static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const Rows& rows,
                                     cudaStream_t stream) {
@@ -133,23 +128,22 @@ static cudaError_t launch_some_rows(RowShape shape, Workspace* workspace, const 
     return enqueue(aligned ? reduce_narrow_rows<Rows, Vector> : reduce_narrow_rows<Rows, Element>,
                    blocks_of(kRowsAtOnce * kRowThreads / shape.lanes), kRowThreads, shape.lanes);
   }
-  const bool split = shape.chunks > 1;
-  const std::size_t steps = aligned      ? steps_of<Step::vector, Element>(rows.length)
-                            : by_vectors ? steps_of<kUnaligned, Element>(rows.length)
-                                         : steps_of<kRagged, Element>(rows.length);
-  const auto kernel = aligned      ? row_kernel<Rows, Step::vector>(split)
-                      : by_vectors ? row_kernel<Rows, kUnaligned>(split)
-                                   : row_kernel<Rows, kRagged>(split);
-  if (split) {
-    const bool by_elements = !by_vectors && kRagged == Step::element;
-    const unsigned unit = shape.lanes * (by_elements ? kStepsAtOnce<Step::element> : 1);
-    const unsigned each = divide_up(steps, shape.chunks * unit) * unit;
-    return enqueue(kernel, dim3(divide_up(steps, each), rows.count), shape.lanes, shape.lanes, each,
-                   workspace);
-  }
-  const unsigned threads = shape.lanes > kWarp ? shape.lanes : kMinThreads;
-  return enqueue(kernel, blocks_of(threads / shape.lanes), threads, shape.lanes, unsigned(steps),
-                 workspace);
+  const auto enqueue_by = [&](auto step) {
+    constexpr Step kBy = decltype(step)::value;
+    const std::size_t steps = steps_of<kBy, Element>(rows.length);
+    if (shape.chunks > 1) {
+      const unsigned unit = shape.lanes * (kBy == Step::element ? kStepsAtOnce<kBy> : 1);
+      const unsigned each = divide_up(steps, shape.chunks * unit) * unit;
+      return enqueue(reduce_rows<Rows, kBy, true>, dim3(divide_up(steps, each), rows.count),
+                     shape.lanes, shape.lanes, each, workspace);
+    }
+    const unsigned threads = shape.lanes > kWarp ? shape.lanes : kMinThreads;
+    return enqueue(reduce_rows<Rows, kBy, false>, blocks_of(threads / shape.lanes), threads,
+                   shape.lanes, unsigned(steps), workspace);
+  };
+  if (aligned) return enqueue_by(std::integral_constant<Step, Step::vector>{});
+  if (by_vectors) return enqueue_by(std::integral_constant<Step, kUnaligned>{});
+  return enqueue_by(std::integral_constant<Step, kRagged>{});
 }
 
 // One launch takes up to 2^30 rows. It takes fewer if the rows are split among blocks, because

@@ -18,16 +18,17 @@ inline constexpr unsigned kTileLength = 4096;  // elements
 inline constexpr unsigned kMaxWarpSegment = 2048;
 inline constexpr unsigned kTileThreads = 128;
 
-// Asking for twelve blocks keeps a thread to 40 registers. Only shared memory then limits the
-// blocks on one of Hopper's SMs.
+// On Hopper, a launch bound of twelve blocks keeps a thread to 40 registers. Occupancy is then
+// limited only by shared memory. Larger types need more registers, so they get 0, which is no
+// bound.
 #if __CUDA_ARCH__ == 900
+inline constexpr unsigned kSmallTilesPerSm = 12;
+#else
+inline constexpr unsigned kSmallTilesPerSm = 0;
+#endif
 template <typename Reducer>
 inline constexpr unsigned kTilesPerSm =
-    sizeof(AccumulatorOf<Reducer>) <= 4 && sizeof(InputOf<Reducer>) <= 4 ? 12 : 0;
-#else
-template <typename Reducer>
-inline constexpr unsigned kTilesPerSm = 0;
-#endif
+    sizeof(AccumulatorOf<Reducer>) <= 4 && sizeof(InputOf<Reducer>) <= 4 ? kSmallTilesPerSm : 0;
 
 // `WordCount` is the size of a WideAccumulator, in words of 64 bits.
 template <unsigned WordCount>

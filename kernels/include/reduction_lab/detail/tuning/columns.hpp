@@ -24,7 +24,7 @@ struct ColumnWork {
   unsigned width;  // the columns of one thread
   unsigned words;  // of a partial result
   bool is_costly;  // to combine
-  bool is_heavy;   // costly, with narrow elements, so an SM needs all the threads that it can hold
+  bool is_heavy;   // costly, and with elements of 2 bytes; it needs a higher occupancy
 };
 
 // All but `splits` are powers of two. A tile has 32 columns or more, and no more than its threads.
@@ -34,7 +34,7 @@ struct ColumnShape {
   unsigned splits;  // the blocks that share a column
 };
 
-// Whether at most a fifth of such tiles is padding.
+// Whether tiles that are `across` threads wide would be at most one fifth padding.
 constexpr bool pads_little(const ColumnWork& work, unsigned across) {
   const std::uint64_t tile = std::uint64_t{across} * work.width;
   return 4 * divide_up(work.columns, tile) * tile <= 5 * work.columns;
@@ -59,14 +59,16 @@ constexpr ColumnShape column_shape(const ColumnWork& work) {
     return work.matrices * divide_up(work.columns, std::size_t{across} * work.width);
   };
   unsigned across = std::max(kWarp / work.width, 8U);
-  // One block collects each split tile, so a lone tile of 64 columns is halved. A struct does
-  // better with 64 columns than with 32, if its tiles are split and at least three are left.
-  if (work.rows > kMaxUnsplitRows && across * work.width == 2 * kWarp && tiles(across) == 1) {
-    across /= 2;
-  } else if (work.rows > kMaxUnsplitRows && work.is_costly && across < kWarp &&
-             across * work.width == kWarp && tiles(across) <= kMaxCostlySplitTiles &&
-             tiles(2 * across) > 2 && pads_little(work, 2 * across)) {
-    across *= 2;
+  if (work.rows > kMaxUnsplitRows) {
+    const unsigned columns = across * work.width;
+    // One block combines the partial results of a tile. Halving a lone tile gives that work to two.
+    const bool should_halve = columns == 2 * kWarp && tiles(across) == 1;
+    // A struct accumulator is faster with 64 columns than with 32, where the tiles are split.
+    const bool should_double = work.is_costly && columns == kWarp && across < kWarp &&
+                               tiles(across) <= kMaxCostlySplitTiles && tiles(2 * across) > 2 &&
+                               pads_little(work, 2 * across);
+    if (should_halve) across /= 2;
+    if (should_double) across *= 2;
   }
   const unsigned splits = column_splits(work, tiles(across), std::uint64_t{across} * work.width);
 

@@ -23,8 +23,9 @@ constexpr bool is_valid(RowShape shape) {
          shape.chunks <= (shape.lanes > kWarp ? kMaxChunks : 1);
 }
 
-// A short row that is no whole number of vectors goes to the kernels for boxes. So does a longer
-// one if direct loads would need many instructions for each byte. Empty rows go to boxes too.
+// A row is ragged if its length is not a whole number of vectors. A short ragged row goes to the
+// kernels for boxes. So does a longer one, if reading it directly would take many instructions for
+// each byte. Empty rows go there too.
 template <typename Reducer>
 constexpr bool row_suits_boxes(std::size_t length) {
   using Element = InputOf<Reducer>;
@@ -34,20 +35,22 @@ constexpr bool row_suits_boxes(std::size_t length) {
   return length <= (loads_cheaply ? kShortRowBytes : kMaxBoxRowBytes) / sizeof(Element);
 }
 
-// How a longer row of that kind is read. Aligned vectors are fastest, but their order depends on
-// the address. Single elements of under 4 bytes would have too few bytes in flight.
+// How the other ragged rows are read. Aligned vectors are fastest, but the order of the operations
+// then depends on the row's address, which only an exact reducer can allow. Elements of under 4
+// bytes are not loaded singly, because too few bytes would be in flight.
 template <typename Reducer>
 inline constexpr Step kRaggedStep = kIsExact<Reducer>              ? Step::inner_vector
                                     : sizeof(InputOf<Reducer>) < 4 ? Step::realigned_vector
                                                                    : Step::element;
 
-// Realigning takes many instructions, and so does a struct. So few lanes with many vectors each do
-// best.
+// Realigning takes many instructions, and so does combining a struct. These rows are therefore
+// fastest with few lanes, each of which takes many vectors.
 constexpr RowShape realigned_row_shape(std::size_t vectors, bool is_costly) {
   constexpr unsigned kNarrowLanes = 2 * kWarp;
   constexpr std::size_t kBlockVectors = std::size_t{kChunkLanes} * kItemsPerThread;
   if (vectors <= 2 * kBlockVectors) {
-    return {kNarrowLanes << (int{is_costly} + int{vectors > kBlockVectors}), 1};
+    const unsigned lanes = vectors > kBlockVectors ? 2 * kNarrowLanes : kNarrowLanes;
+    return {is_costly ? 2 * lanes : lanes, 1};
   }
   const std::size_t narrow = divide_up(vectors, std::size_t{kNarrowLanes} * 3 * kItemsPerThread);
   if (is_costly && narrow <= kNarrowLanes) return {kNarrowLanes, static_cast<unsigned>(narrow)};
