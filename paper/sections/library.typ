@@ -65,5 +65,5 @@ The _floor_ is a kernel that only reads as many bytes as the input has, and writ
   ..drawn.dense.keys().map(measure => (measure, ..groups.keys().map(group => on-drawn(measure, group: group)))),
 )
 
-`paper/studies/axes/drawn_shapes.csv` has the time of each shape. On small inputs the library is within a microsecond or two of `torch.compile` on most shapes, and behind it on about half.
+`paper/studies/axes/drawn_shapes.csv` has the time of each shape. On most small inputs, the library and `torch.compile` are within two microseconds of each other. The library is the slower one on about half of them.
 A view such as `x[..., ::2]` cannot reach the floor, because the GPU also fetches the elements that it skips.

@@ -148,9 +148,9 @@ def _for_pytorch(source: Path) -> tuple[list[str], list[str]]:
 
 
 def run_giving_way(*command: str | Path, **options: Any) -> subprocess.CompletedProcess[str]:
-    """For a process that needs no GPU. The others go first, since they cannot run side by side.
+    """Runs a command that needs no GPU at low priority, so that it does not delay those that do.
 
-    A `preexec_fn` would make Python copy this large process, and stop its other threads meanwhile.
+    It avoids `preexec_fn`, with which Python forks this large process and stalls its threads.
     """
     options |= {"stdout": subprocess.PIPE, "text": True, "errors": "replace"}
     with subprocess.Popen(command, **options) as process:

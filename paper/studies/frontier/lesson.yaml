@@ -29,7 +29,7 @@ excerpts:
 causes:
   - says: >-
       At middle sizes, most of the lead is the second launch that CUB makes and we do not.
-      On the smallest inputs CUB also needs only one. On gigabytes, memory limits both alike.
+      On the smallest inputs CUB also needs only one launch. On gigabytes, memory limits both alike.
     explains: &lead {holds: [tuned-beats-cub]}
     holds: [second-launch-costs]
 

@@ -55,7 +55,8 @@ inline constexpr bool kLiftsOddCounts = false;
 template <typename Reducer>
 inline constexpr bool kLiftsOddCounts<Reducer, std::enable_if_t<Reducer::lifts_odd_counts>> = true;
 
-// Its result has the same bits in any order, so the order may follow the elements' addresses.
+// An exact reducer, such as a maximum, gives the same bits in any order. So a kernel may choose the
+// order by the elements' addresses.
 template <typename Reducer, typename = void>
 inline constexpr bool kIsExact = false;
 template <typename Reducer>

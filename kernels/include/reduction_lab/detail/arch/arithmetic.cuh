@@ -123,7 +123,7 @@ __device__ __forceinline__ float exponential(float value) {
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;
 }
-// Inlined for each element of a batch, it would take more registers than a thread has.
+// This is not inlined, because a copy for each element of a batch would spill registers.
 inline __device__ __noinline__ double exponential(double value) { return exp(value); }
 
 // Within 2^-22 of the logarithm near 1, and within 2 ulp elsewhere.

@@ -70,7 +70,7 @@ struct Seen {
   Slot slots[kWords<Value>];
 };
 
-// The slots of a value's words lie `apart` from each other.
+// `apart` is the stride, in slots, from one word of a value to the next.
 template <typename Value>
 __device__ __forceinline__ void send(Slot* slots, unsigned member, Value value,
                                      unsigned apart = 1) {

@@ -12,8 +12,10 @@ __host__ __device__ constexpr unsigned slots_of_tile(unsigned partials, unsigned
 
 // Every thread makes one as its block starts, which takes the block's ticket. The block sends its
 // partial results, and the block that started last collects them all. Each partial result has a
-// place, from 0 to splits * results, which the kernel chooses. The slots hold the first word of
-// every place, then every second word, and so on. A warp then fills whole sectors.
+// place, from 0 to splits * results, which the kernel chooses.
+//
+// The slots hold word 0 of all the partial results, then word 1, and so on. A warp's accesses are
+// then coalesced.
 template <typename Reducer>
 class SplitTile {
   using WideAccumulator = WideOf<Reducer>;

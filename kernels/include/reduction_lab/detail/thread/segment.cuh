@@ -35,9 +35,9 @@ enum class Step { element, vector, unaligned_vector, realigned_vector, inner_vec
 template <Step By>
 inline constexpr unsigned kStepsAtOnce = By == Step::element ? 16 : kItemsPerThread;
 
-// Lane `lane` of `lanes` takes every `lanes`th element. `start` is the one that has `first_index`.
-// `lanes` is a power of two.
-// An incomplete batch costs far more instructions, and is loaded `Rest` elements at a time.
+// Lane `lane` takes every `lanes`th element, and `lanes` is a power of two. `start` is the element
+// that has `first_index`. Whole batches need no bounds checks. What is left after them does, and is
+// loaded `Rest` elements at a time.
 template <unsigned Rest, typename Load, typename Reducer>
 __device__ __forceinline__ auto reduce_elements(const Reducer& reducer,
                                                 const InputOf<Reducer>* start,
@@ -58,8 +58,9 @@ __device__ __forceinline__ auto reduce_elements(const Reducer& reducer,
     const auto* first = start + lane;
     asm("" : "+l"(first));  // or the compiler works the address out again for every load
     const unsigned left = count - lane;
-    // The loads test k < turns, and the sums k * lanes < left, which is the same. If they shared
-    // predicates, too few would be free, and the last loads would wait for the first.
+    // `k < turns` and `k * lanes < left` are the same test. If the loads and the sums shared its
+    // predicates, the compiler would run out of them, and would wait for some loads before it
+    // issued the others.
     const unsigned turns = (left + lanes - 1) >> (__ffs(lanes) - 1);
     InputOf<Reducer> loaded[Rest] = {};
 #pragma unroll
@@ -126,8 +127,7 @@ __device__ __forceinline__ auto reduce_steps(const Reducer& reducer, const Input
 
 // Realigning the first and the last whole vector of a row would read outside it. So those two, and
 // the elements after them, are the row's edges. The steps are the vectors between the edges.
-// With inner vectors the edges have as many elements, but the first edge ends at an aligned
-// address.
+// For inner vectors, the first edge ends at an aligned address, and the last edge takes the rest.
 inline constexpr unsigned kEdgeVectors = 2;
 
 template <Step By>
