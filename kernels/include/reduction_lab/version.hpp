@@ -2,7 +2,7 @@
 #pragma once
 
 #define REDUCTION_LAB_VERSION_MAJOR 0
-#define REDUCTION_LAB_VERSION_MINOR 2
+#define REDUCTION_LAB_VERSION_MINOR 3
 #define REDUCTION_LAB_VERSION_PATCH 0
 
 // As one number for the preprocessor. Release 1.2.3 would be 10203.
