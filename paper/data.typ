@@ -21,8 +21,8 @@
 })
 #let with-stages = counted().filter(claim => first in claim.staged)
 // How many have one of these grades, or any grade. With `staged`, a figure that has stages is graded after them.
-#let graded(..words, timed: true, staged: false) = counted(timed: timed).filter(claim => {
-  let word = if staged and first in claim.staged { claim.staged.at(first).reproduction } else { claim.reproduction.at(first) }
+#let graded(..words, timed: true, staged: false, gpu: first) = counted(timed: timed).filter(claim => {
+  let word = if staged and gpu in claim.staged { claim.staged.at(gpu).reproduction } else { claim.reproduction.at(gpu, default: none) }
   words.pos() == () or word in words.pos()
 }).len()
 // The other grades of the unchanged kernels, in sentences.
@@ -31,6 +31,13 @@
   #let rest = ("not reproduced", "inconclusive").filter(word => graded(word) > 0)
   #if rest != () [Of the rest, #rest.map(word => [#graded(word) #if graded(word) == 1 [is] else [are] #emph(word)]).join([ and ]).]
 ]
+// The same totals on each further GPU that has graded every ratio.
+#let reproduced-on-others = for gpu in data.featured.slice(1) {
+  if counted().all(claim => claim.reproduction.at(gpu, default: none) != none) [
+    On the #short-name(gpu), the unchanged kernels reproduce #graded("reproduced", gpu: gpu) of the #graded() ratios.
+    #if with-stages != () [With the stages, they reproduce #graded("reproduced", staged: true, gpu: gpu).]
+  ]
+}
 // The outcome of a claim's present or first test, at its source's scale if it has one.
 #let at-scale(test, claim) = {
   let found = if claim.source_card != none { test.scaled } else { test.on }

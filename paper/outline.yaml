@@ -1,7 +1,7 @@
 # The published runs that the text quotes. Where it gives one figure, that is from the first.
 runs:
-  - h100-80gb-hbm3/20270103-021901-5995
-  - h200/20270102-105526-513f
+  - h100-80gb-hbm3/20270104-162605-d120
+  - h200/20270104-164248-9019
 
 # The README opens with these studies, and `measure` takes them first.
 first: [reduce0_vs_reduce1, early_return, work_equivalence, threadfence]

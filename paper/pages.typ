@@ -28,6 +28,8 @@
   #other-grades
   #if with-stages != () [We have stages for #with-stages.len() of the ratios. With those, #graded("reproduced", staged: true) of the #graded() are _reproduced_.]
   #if graded(timed: false) > 0 [The sources also give #graded(timed: false) counts, such as those of instructions and memory requests, and #graded("reproduced", timed: false) of those are _reproduced_.]
+
+  Some grades change with the GPU and its host, above all those of effects of a few percent. #reproduced-on-others
 ]
 
 #generated("answers")[

@@ -52,7 +52,7 @@ cccl-9722: >-
   NVIDIA, timings of CUB's default mode on an H200. github.com/NVIDIA/cccl/pull/9722.
 nvbench: >-
   NVIDIA, NVBench, from the package cuda-bench 0.3.0. github.com/NVIDIA/nvbench. The figures are from
-  benchmarks/nvbench.py, on the H100 that measured outside_checks, straight after that run.
+  benchmarks/nvbench.py, on an H100.
 parallel-reductions: >-
   ParallelReductionsBenchmark, on a DGX H100 and an H200. github.com/ashvardanian/ParallelReductionsBenchmark.
 volkov: >-

@@ -106,7 +106,7 @@ same model of card. `figures/literature.csv` has every published figure that we 
     let ratios = of("cub").zip(of("tuned")).map(((cub, ours)) => cub.at(field).value / ours.at(field).value)
     derived(calc.pow(ratios.product(default: 1), 1 / calc.max(1, ratios.len())))
   }
-  We timed the same compiled CUB and the same compiled library with NVBench, on the same card. NVBench evicts L2 by writing, so a kernel pays for
+  We also timed CUB and an earlier build of our library with NVBench. That was on the same model of GPU, but not in the same run. NVBench evicts L2 by writing, so a kernel pays for
   the write-back: #n("outside_checks", "write-back-us") µs at $2^24$ elements, or #n("outside_checks", "write-back-share") times
   our cold time. So we compare with our times after the same kind of eviction.
   #above(lead("published"), 1.03)[Over these four sizes, NVBench finds our library #span(lead("published")) times as fast as CUB. Our harness finds #span(lead("ours")).]
@@ -210,3 +210,14 @@ Each run holds the hashes of its sources.
   ),
   caption: [The command that measures each figure. A figure with no number is not shown in this paper.],
 ) <commands>
+
+#figure(
+  ruled((
+    ("GPU", "architecture", "SMs", "L2 (MiB)", "memory bandwidth (GB/s)", "driver"),
+    ..gpus.values().map(gpu => (
+      gpu.name, [sm\_#gpu.architecture], [#gpu.sm_count], [#calc.round(gpu.l2_bytes / 1048576, digits: 1)],
+      [#calc.round(gpu.peak_gb_per_s)], gpu.setup.driver,
+    )),
+  )),
+  caption: [The GPUs that we measured.#if data.others.len() > 0 [ @other-cards has #data.others.len() more.]],
+) <cards>

@@ -3,7 +3,8 @@
 #let others = data.featured.slice(1)
 #let DECIDED = ("holds", "contradicted")
 #let verdict-on(claim, gpu) = claim.on.at(gpu, default: (verdict: "not measured")).verdict
-#let judged = claims.pairs().filter(((_, claim)) => not claim.observation)
+// A source with two GPUs gives us the same claim twice.
+#let judged = claims.pairs().filter(((_, claim)) => not claim.observation).dedup(key: ((_, claim)) => claim.says)
 #let on-all = judged.filter(((_, claim)) => data.featured.all(gpu => verdict-on(claim, gpu) != "not measured"))
 #let verdicts-of(claim) = data.featured.map(verdict-on.with(claim)).dedup()
 #let differing = on-all.filter(((_, claim)) => verdicts-of(claim).len() > 1)
@@ -37,7 +38,7 @@
 #if others == () [
   We have measured only one GPU, so we cannot say how the results vary between GPUs.
 ] else [
-  We also measured #the-cards(others). @cards describes the GPUs, and @headlines sets their main ratios side by side.
+  We also measured #the-cards(others). @headlines sets the main ratios side by side, and @cards in the appendix describes the GPUs.
   #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
     #let edited = gpus.at(gpu).edited.keys()
     We have edited the kernels of #edited.len() of the #studies.len() studies since the #short-name(gpu)’s run, so a difference there may be due to the code.
@@ -56,23 +57,10 @@
 
   #if regraded == () [Every published ratio that had the same test on every GPU gets the same grade.] else [
     The grade differs between the GPUs for #regraded.len() of the #graded() published ratios.
-    #for claim in regraded {
-      let on(gpu) = [#emph(claim.reproduction.at(gpu)) on the #short-name(gpu)]
-      [“#claim.label” is graded #data.featured.map(on).join(", ", last: " and "). ]
-    }
+    Those are #regraded.map(claim => [“#claim.label”]).join(", ", last: " and ").
+    #reproduced-on-others
   ]
 ]
-
-#figure(
-  ruled((
-    ("GPU", "architecture", "SMs", "L2 (MiB)", "memory bandwidth (GB/s)", "driver"),
-    ..gpus.values().map(gpu => (
-      gpu.name, [sm\_#gpu.architecture], [#gpu.sm_count], [#calc.round(gpu.l2_bytes / 1048576, digits: 1)],
-      [#calc.round(gpu.peak_gb_per_s)], gpu.setup.driver,
-    )),
-  )),
-  caption: [The GPUs that we measured.#if data.others.len() > 0 [ @other-cards has #data.others.len() more.]],
-) <cards>
 
 #figure(
   ruled(
