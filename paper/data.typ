@@ -6,6 +6,7 @@
 #let studies = data.studies
 #let claims = studies.values().map(study => study.claims).join(default: (:))
 #let first = data.featured.first()
+#let other-featured = data.featured.slice(1)
 #let name-of(gpu) = data.gpus.at(gpu).name
 #let short-name(gpu) = name-of(gpu).replace(regex(" \\d+GB.*"), "")
 #let the-cards(slugs) = slugs.map(gpu => "the " + name-of(gpu)).join(", ", last: " and ")
@@ -31,8 +32,8 @@
   #let rest = ("not reproduced", "inconclusive").filter(word => graded(word) > 0)
   #if rest != () [Of the rest, #rest.map(word => [#graded(word) #if graded(word) == 1 [is] else [are] #emph(word)]).join([ and ]).]
 ]
-// The same totals on each further GPU that has graded every ratio.
-#let reproduced-on-others = for gpu in data.featured.slice(1) {
+// How many ratios each other featured GPU reproduces. A GPU is left out unless every ratio has a grade on it.
+#let reproduced-on-others = for gpu in other-featured {
   if counted().all(claim => claim.reproduction.at(gpu, default: none) != none) [
     On the #short-name(gpu), the unchanged kernels reproduce #graded("reproduced", gpu: gpu) of the #graded() ratios.
     #if with-stages != () [With the stages, they reproduce #graded("reproduced", staged: true, gpu: gpu).]

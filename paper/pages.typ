@@ -18,7 +18,7 @@
   A published ratio is _reproduced_ if ours lies #link("docs/method.md#reproduction")[close to it], which means within 3% to 10%.
   It has the _same direction_ if the same kernel wins by at least a quarter as much.
   We revised #sourced.filter(claim => claim.revised != "").len() of our tests of the sources' claims after seeing their results.
-  #for gpu in data.featured.slice(1) [The paper and the report also have results from an NVIDIA #name-of(gpu). ]
+  #for gpu in other-featured [The paper and the report also have results from an NVIDIA #name-of(gpu). ]
 
   #answers(data.outline.first, with-command: true)
 ]
@@ -29,7 +29,7 @@
   #if with-stages != () [We have stages for #with-stages.len() of the ratios. With those, #graded("reproduced", staged: true) of the #graded() are _reproduced_.]
   #if graded(timed: false) > 0 [The sources also give #graded(timed: false) counts, such as those of instructions and memory requests, and #graded("reproduced", timed: false) of those are _reproduced_.]
 
-  Some grades change with the GPU and its host, above all those of effects of a few percent. #reproduced-on-others
+  A grade can change from one machine to another, especially if the published effect is only a few percent. #reproduced-on-others
 ]
 
 #generated("answers")[

@@ -8,7 +8,7 @@
 = Method <method>
 
 #part[Hardware] Unless we name another GPU, every measurement in the text is from an NVIDIA #own.name, which has #own.sm_count SMs#if own.peak_gb_per_s > 0 [ and a memory bandwidth of #calc.round(own.peak_gb_per_s) GB/s].
-#if gpus.len() > 1 [@repeats compares it with #the-cards(data.featured.slice(1)).] We compiled with nvcc #own.setup.toolkit, and left the clocks as the driver sets them.
+#if gpus.len() > 1 [@repeats compares it with #the-cards(other-featured).] We compiled with nvcc #own.setup.toolkit, and left the clocks as the driver sets them.
 We wrote the kernels ourselves from the sources' descriptions. The exceptions are the calls of CUB, Thrust and PyTorch with which we compare.
 
 #part[Checking] A kernel is timed only after it has given the exact answer on inputs whose sum does not depend on the order of the additions.

@@ -14,7 +14,7 @@
 
   At the sources' scales, #count("holds", true) of their #tested.len() claims hold, #count("contradicted", true) are contradicted and #count("inconclusive", true) are inconclusive.
   On the whole GPU, #count("holds", false) hold and #count("contradicted", false) are contradicted. So most of the advice still points the right way.
-  Revising our tests changed verdicts in both directions: #gained.len() claims came to hold, and #lost.len() ceased to.
+  Revising our tests changed verdicts in both directions: #gained.len() claims came to hold, and #lost.len() stopped holding.
 
   The sizes of the gains are another matter. @reproduction sets each published ratio beside ours. With the kernels unchanged, only #graded("reproduced") of the #graded() published ratios of times are reproduced.
   #other-grades

@@ -1,9 +1,8 @@
 #import "/displays.typ": *
 
-#let others = data.featured.slice(1)
 #let DECIDED = ("holds", "contradicted")
 #let verdict-on(claim, gpu) = claim.on.at(gpu, default: (verdict: "not measured")).verdict
-// A source with two GPUs gives us the same claim twice.
+// If a source measured two GPUs, we have a claim for each, in the same words. Those count once here.
 #let judged = claims.pairs().filter(((_, claim)) => not claim.observation).dedup(key: ((_, claim)) => claim.says)
 #let on-all = judged.filter(((_, claim)) => data.featured.all(gpu => verdict-on(claim, gpu) != "not measured"))
 #let verdicts-of(claim) = data.featured.map(verdict-on.with(claim)).dedup()
@@ -35,11 +34,11 @@
 
 = Do the results repeat? <repeats>
 
-#if others == () [
+#if other-featured == () [
   We have measured only one GPU, so we cannot say how the results vary between GPUs.
 ] else [
-  We also measured #the-cards(others). @headlines sets the main ratios side by side, and @cards in the appendix describes the GPUs.
-  #for gpu in others.filter(gpu => gpus.at(gpu).edited.len() > 0) [
+  We also measured #the-cards(other-featured). @headlines sets the main ratios side by side, and @cards in the appendix describes the GPUs.
+  #for gpu in other-featured.filter(gpu => gpus.at(gpu).edited.len() > 0) [
     #let edited = gpus.at(gpu).edited.keys()
     We have edited the kernels of #edited.len() of the #studies.len() studies since the #short-name(gpu)’s run, so a difference there may be due to the code.
   ]
@@ -57,7 +56,7 @@
 
   #if regraded == () [Every published ratio that had the same test on every GPU gets the same grade.] else [
     The grade differs between the GPUs for #regraded.len() of the #graded() published ratios.
-    Those are #regraded.map(claim => [“#claim.label”]).join(", ", last: " and ").
+    In @reproduction, they are the rows #regraded.map(claim => [“#claim.label”]).join(", ", last: " and ").
     #reproduced-on-others
   ]
 ]

@@ -17,11 +17,11 @@ On strided views, integers and doubles we are #on-drawn(OVER-BETTER, group: "oth
 These are medians of nine cold calls from Python, with no intervals.
 
 The rest of this section covers 20 common shapes that we did tune for. We timed them on the #short-name(first), in floats and in bfloat16.
-On those, our library is on average #e("axes-beat-pytorch") times as fast as the faster PyTorch. Our target was 1.25, and that claim #tally("axes-beat-pytorch").
+On those, our library is on average #e("axes-beat-pytorch") times as fast as the faster PyTorch. Our target was 1.25. The claim that we reach it #tally("axes-beat-pytorch").
 Against eager PyTorch alone, it is #own("over-eager") times as fast.
 #above(found("logsumexp-over-compiled"), 1.5)[The lead is uneven (@axes-over_compiled). For logsumexp, we are #own("logsumexp-over-compiled") times as fast as `torch.compile`.]
 #within(found("sums-over-compiled"), 1, 1.2)[For sums we are only #own("sums-over-compiled") times as fast.]
-#within(effect("axes-never-far-behind"), 0.9, 1)[On our worst shape, we have #e("axes-never-far-behind") times the speed of the faster PyTorch. Our target was 0.97, and that claim #tally("axes-never-far-behind").]
+#within(effect("axes-never-far-behind"), 0.9, 1)[On our worst shape, we have #e("axes-never-far-behind") times the speed of the faster PyTorch. Our target was 0.97. The claim that we reach it #tally("axes-never-far-behind").]
 
 On tensors of 64 MiB or more, a call takes on average #e("axes-near-the-floor") times as long as the read floor. Our target was at most 1.12.
 #for (gpu, on) in far [On the #short-name(gpu) the ratio is #on.text, which misses that target. ]

@@ -8,7 +8,7 @@
 
 namespace reduction_lab::detail {
 
-inline constexpr unsigned kRowThreads = 256;  // of a block of reduce_narrow_rows
+inline constexpr unsigned kRowThreads = 256;  // the block size of reduce_narrow_rows
 inline constexpr unsigned kRowsAtOnce = 4;
 inline constexpr std::size_t kMaxRowLength = std::size_t{1} << 40;
 

@@ -1,5 +1,5 @@
-// A thread's part of one row or segment. The order of the operations follows the place within it,
-// unless no order can change the result.
+// A thread's part of one row or segment. The order of the operations depends only on each element's
+// index in the row, unless the reducer gives the same bits in any order.
 #pragma once
 
 #include <reduction_lab/detail/thread/load.cuh>
