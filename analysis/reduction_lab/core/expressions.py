@@ -37,7 +37,8 @@ def parse(text: str) -> ast.expr:
         raise LabError(f"'{text}' is not an arithmetic expression") from None
 
 
-def free_names(text: str) -> list[str]:
+@functools.cache
+def free_names(text: str) -> tuple[str, ...]:
     """Names that the caller must supply, in order of appearance."""
     nodes = [node for node in ast.walk(parse(text)) if isinstance(node, ast.Name)]
     bound = {node.id for node in nodes if isinstance(node.ctx, ast.Store)} | set(UNITS)
@@ -47,7 +48,7 @@ def free_names(text: str) -> list[str]:
         for node in ast.walk(parse(text))
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
     }
-    return list(dict.fromkeys(node.id for node in ordered if node.id not in bound | called))
+    return tuple(dict.fromkeys(node.id for node in ordered if node.id not in bound | called))
 
 
 def attributes(text: str) -> list[tuple[str, str]]:

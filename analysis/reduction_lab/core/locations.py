@@ -4,6 +4,7 @@ The project holds the shipped sources and data. The workspace is the only place 
 In a checkout they are one folder; installed, the workspace is the current directory.
 """
 
+import functools
 import itertools
 import os
 from pathlib import Path
@@ -13,6 +14,7 @@ INSTALLED = (PACKAGE / "project").is_dir()
 COMMAND = "reduction-lab" if INSTALLED else "./reproduce"
 PROJECT = PACKAGE / "project" if INSTALLED else PACKAGE.parents[1]
 STAGE = "REDUCTION_LAB_STAGE"  # within `bench`: the folder with its study and the user's files
+_path = functools.cache(Path)  # the kernels are listed hundreds of times in one command
 
 
 def workspace() -> Path:
@@ -36,12 +38,18 @@ def roots() -> list[Path]:
     return list(dict.fromkeys([workspace(), PROJECT]))
 
 
-def find(*patterns: str) -> dict[str, Path]:
-    """Files that match under any root, by stem. The user's root wins, then the first pattern."""
+def find(folder: str, *suffixes: str, deep: bool = False) -> dict[str, Path]:
+    """A folder's files under any root, by stem.
+
+    The user's root wins, then the first suffix, and then a file that is in no subfolder.
+    """
     found: dict[str, Path] = {}
-    staged = map(Path, filter(None, [os.environ.get(STAGE)]))
-    for root, pattern in itertools.product([*staged, *roots()], patterns):
-        found = {path.stem: path for path in root.glob(pattern) if path.name[0] != "."} | found
+    for root in [*filter(None, [os.environ.get(STAGE)]), *roots()]:
+        listings = [*itertools.islice(os.walk(f"{root}/{folder}"), None if deep else 1)]
+        for suffix, (parent, _, names) in itertools.product(suffixes, listings):
+            for name in names:
+                if name.endswith(suffix) and name[0] != ".":
+                    found.setdefault(name.removesuffix(suffix), _path(parent, name))
     return dict(sorted(found.items()))
 
 

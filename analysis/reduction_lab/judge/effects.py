@@ -74,6 +74,10 @@ def cases_of(effect: Effect, result: Result, stages: walks.Stages = ()) -> dict[
 
 def estimate(effect: Effect, result: Result, stages: walks.Stages = ()) -> Interval:
     """Raises Missing if the run lacks a case or a quantity."""
+    return result.kept(lambda: _estimate(effect, result, stages), effect, *stages)
+
+
+def _estimate(effect: Effect, result: Result, stages: walks.Stages) -> Interval:
     bound = cases_of(effect, result, stages)
     names, later = (_names(effect, bound, r) for r in (result, result.half_a_tick_later))
     readings = [names, *(names | {name: later[name]} for name in names)]

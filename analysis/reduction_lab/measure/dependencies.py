@@ -37,6 +37,7 @@ class Dependencies:
         self.build = build
         self._seen: dict[str, tuple[object, bytes, str]] = {}
         self._listing = functools.cache(_listing)
+        self._is_file = functools.cache(os.path.isfile)
         self.of_module = functools.cache(self._of_module)
 
     def content(self, file: str) -> bytes:
@@ -113,10 +114,7 @@ class Dependencies:
         absolute = functools.partial(_absolute, str(locations.workspace()))
         files = {absolute(path) for path in [*_prerequisites(done.stdout), *named]}
         folders = (absolute("".join(found)) for found in SEARCHED.findall(done.stderr))
-        reading = Reading(
-            sorted(filter(os.path.isfile, files)),
-            sorted({*folders}),
-        )
+        reading = Reading(sorted(filter(self._is_file, files)), sorted({*folders}))
         write_atomically(kept, json.dumps([self._stamp(reading), *reading]))
         return reading
 

@@ -102,7 +102,7 @@ def _forget_the_disturbed(card: CardPlan) -> None:
 
 
 def _draft(run: Path) -> "Subject":
-    """This fills the cache of figures."""
+    """This fills the caches of figures and effects."""
     from reduction_lab.render.pages import report
 
     report.page_of(subject := report.subject_of([run]), run, lane_traces.kept())

@@ -3,11 +3,13 @@
 import dataclasses
 import functools
 import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel
 
 from reduction_lab.core import expressions, statistics
 from reduction_lab.core.device import Device
@@ -16,6 +18,7 @@ from reduction_lab.study.cases import SMS, Case
 from reduction_lab.study.quantities import AVERAGED_PROTOCOLS, DERIVED, DEVICE, TIMING
 from reduction_lab.study.schema import Study
 
+T = TypeVar("T")
 OUTCOME_WORDS = {"ok": "completed", "wrong": "wrong result", "skipped": "not launched"}
 
 
@@ -59,6 +62,17 @@ class Result:
             for case in self.times
         }
         return dataclasses.replace(self, times={c: t + steps[c] for c, t in self.times.items()})
+
+    @functools.cached_property
+    def _kept(self) -> dict[tuple[object, ...], object]:
+        return {}
+
+    def kept(self, work_out: Callable[[], T], *definitions: BaseModel) -> T:
+        """Works out a figure or an effect only once. Its definitions cannot be hashed."""
+        key = tuple((type(own), own.model_dump_json()) for own in definitions)
+        if key not in self._kept:
+            self._kept[key] = work_out()
+        return cast(T, self._kept[key])
 
     def time(self, case: Case) -> statistics.Interval:
         times, later = self.times[case], self.half_a_tick_later.times[case]

@@ -190,8 +190,12 @@ def select(cases: Iterable[Case], selector: Selector, device: Device) -> list[Ca
 
     A staged case is chosen only by a selector that says what is imposed.
     """
-    chosen = [case for case in cases if not case.is_twin]
-    for axis, values in ({imposed.AXIS: None} | selector).items():
+    plain = [case for case in cases if not case.is_twin]
+    return _having(plain, {imposed.AXIS: None} | selector, device)
+
+
+def _having(chosen: list[Case], selector: Selector, device: Device) -> list[Case]:
+    for axis, values in selector.items():
         wanted = {comparable(resolve(axis, value, device)) for value in listed(values)}
         chosen = [case for case in chosen if case.comparable.get(axis) in wanted]
     return chosen
@@ -214,11 +218,16 @@ class Index:
         key = tuple(comparable(resolve(axis, selector[axis], self.device)) for axis in axes)
         return self._groups[axes].get(key, [])
 
+    def _matches(self, selector: Selector) -> list[Case]:
+        lists: Selector = {axis: own for axis, own in selector.items() if isinstance(own, list)}
+        candidates = self._candidates({imposed.AXIS: None} | selector)
+        return _having(candidates, lists, self.device)
+
     def has(self, selector: Selector) -> bool:
-        return any(select([case], selector, self.device) for case in self._candidates(selector))
+        return bool(self._matches(selector))
 
     def one(self, selector: Selector) -> Case:
-        return select_one(self._candidates(selector), selector, self.device)
+        return _only(self._matches(selector), selector)
 
 
 def comparable(value: Any) -> Any:
@@ -241,7 +250,11 @@ def plainest(cases: list[Case], named: Iterable[str]) -> list[Case]:
 
 
 def select_one(cases: Iterable[Case], selector: Selector, device: Device) -> Case:
-    matches = plainest(select(cases, selector, device), selector)
+    return _only(select(cases, selector, device), selector)
+
+
+def _only(cases: list[Case], selector: Selector) -> Case:
+    matches = plainest(cases, selector)
     if len(matches) == 1:
         return matches[0]
     if not matches:

@@ -21,7 +21,7 @@ HASH_PREFIX = "t-"
 
 def by_name() -> dict[str, Path]:
     """A kernel's name is its file's stem, in any folder."""
-    return locations.find("kernels/*.cu", "kernels/**/*.cu", "kernels/**/*.py")
+    return locations.find("kernels", ".cu", ".py", deep=True)
 
 
 def in_cuda() -> list[str]:

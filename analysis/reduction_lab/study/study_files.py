@@ -110,7 +110,7 @@ def _refuse_thousands(nodes: list[yaml.Node], of_sizes: bool = False) -> None:
 
 
 def _every_file() -> dict[str, Path]:
-    return locations.find("experiments/studies/*.yaml", "experiments/studies/*.yml")
+    return locations.find("experiments/studies", ".yaml", ".yml")
 
 
 def by_name() -> dict[str, Path]:

@@ -17,7 +17,7 @@ from reduction_lab.study.schema import Figure, Selector
 
 
 def our_panels(figure: Figure, result: Result) -> list[Panel]:
-    points = _points(figure, result)
+    points = [*result.kept(lambda: _points(figure, result), figure)]
     for theirs in _published(figure, result, []) if figure.x else ():  # more lines among ours
         several = figure.x != "kernel" and len({point.kernel for point in theirs.points}) > 1
         for point in theirs.points:

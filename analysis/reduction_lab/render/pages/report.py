@@ -53,9 +53,13 @@ class Subject:
     manifest: Manifest | None = None
 
     def read_again(self, run: Path) -> "Subject":
-        """After its run has gained evidence."""
-        own = load_results.load_run(run, self.known)
-        return dataclasses.replace(self, own=own, manifest=read_manifest(run))
+        """After its run has gained evidence. The other studies keep what has been worked out."""
+        manifest = read_manifest(run)
+        own = {result.name: result for result in self.own}
+        for name, record in manifest.studies.items():
+            if name not in own or own[name].record != record:
+                own[name] = load_results.load_study(run, name, self.known[name])
+        return dataclasses.replace(self, own=[own[n] for n in sorted(own)], manifest=manifest)
 
 
 def subject_of(runs: list[Path], study: str = "") -> Subject:
