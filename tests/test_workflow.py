@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import termios
+import time
 
 import pandas as pd
 import pytest
@@ -152,15 +153,39 @@ def test_plain_snakemake_stores_a_run_whose_jobs_had_all_finished(measured):
     assert len(measured.runs()) == 1 and measured.launches("time", "profile", "sanitize") == []
 
 
-def test_the_main_studies_are_built_timed_and_answered_first(machine):
-    machine.add_study(
-        "reduce0_vs_reduce1", STUDY.replace("id: f", "id: main-f").replace("[f", "[main-f")
-    )
+def start_with_a_main_study(machine, protocol):
+    """It is held while it is timed. Gives also a function that says whether `mine` is compiled."""
+    text = STUDY.replace("id: f", "id: main-f").replace("[f", "[main-f")
+    machine.add_study("reduce0_vs_reduce1", text.replace("256}", f"256, protocol: {protocol}}}"))
     machine.add_kernel("int later;")
-    done = machine.run("measure", "mine", "reduce0_vs_reduce1", "--processes", "2")
-    steps = done.stderr.splitlines()
-    assert steps.index("synthetic: reduce0_vs_reduce1: timing") < steps.index("Compiling mine")
-    assert done.stdout.startswith("reduce0_vs_reduce1: Is the textbook reduction slow")
+    command = ("measure", "mine", "reduce0_vs_reduce1", "--processes", "2", "--no-evidence")
+    process, gate = machine.start_held("time-2007", *command)
+    return process, gate, lambda: any(machine.workspace.glob("build/*/modules/mine.so"))
+
+
+@pytest.mark.parametrize("protocol", ["sample", "traced"])
+def test_a_main_study_is_answered_first_and_nothing_runs_beside_the_hosts_clock(machine, protocol):
+    process, gate, is_compiled = start_with_a_main_study(machine, protocol)
+    time.sleep(0.5)
+    assert not is_compiled()
+    gate.unlink()
+    printed = process.communicate()[0]
+    assert is_compiled() and printed.startswith(
+        "reduce0_vs_reduce1: Is the textbook reduction slow"
+    )
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_kernels_compile_beside_calls_that_wait_behind_a_blocking_kernel(machine):
+    process, gate, is_compiled = start_with_a_main_study(machine, "cold")
+    deadline = time.monotonic() + 60
+    while not is_compiled() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    was_compiled = is_compiled()
+    gate.unlink()
+    process.communicate()
+    assert was_compiled and process.returncode == 0
+    assert all(a["end"] <= b["start"] for a, b in itertools.pairwise(machine.launches()))
 
 
 def test_processes_that_start_together_are_timed_one_at_a_time(machine):
@@ -172,13 +197,15 @@ def test_processes_that_start_together_are_timed_one_at_a_time(machine):
 
 def test_one_start_of_a_tool_serves_several_studies_and_none_gets_anothers_finding(machine):
     machine.add_kernel("int SYNTHETIC_RACE;")
+    machine.add_study(text=STUDY + "counters: {sectors: lts__t_sectors.sum}")
     machine.run("measure", "mine", "tiny", "--processes", "2", "--no-evidence")
     error = machine.run("measure", "mine", "tiny", "--processes", "2", status=2).stderr
     assert len(machine.launches("profile")) == 1
     assert "mine: compute-sanitizer found" in error and "tiny: compute-sanitizer" not in error
     for study, kernel in (("mine", "mine"), ("tiny", "reduce1")):
-        counted = pd.read_csv(machine.runs()[0] / study / "counters.csv")["case"]
-        assert set(counted.str.split().str[0]) == {"reduce0", kernel}
+        counted = pd.read_csv(machine.runs()[0] / study / "counters.csv")
+        assert set(counted["case"].str.split().str[0]) == {"reduce0", kernel}
+        assert ("metric lts__t_sectors.sum" in counted) == (study == "tiny")
 
 
 @pytest.mark.integration

@@ -41,8 +41,8 @@ rule kernel:
         session.compile(wildcards.build, wildcards.module, Path(log[0]))
 
 
-# It needs the cards to itself, and yields to the main studies. So it runs once they are timed or
-# have failed. Without it, compiling the other kernels would keep them waiting.
+# It needs the host to itself, and yields to the main studies that do too. So it runs once those are
+# timed or have failed. Without it, compiling the other kernels would keep them waiting.
 rule gate:
     output:
         temp("results/{gpu}/.work/{series}/gate"),

@@ -19,29 +19,37 @@ def study_of(w):
     return plan.study(w.series, w.study)
 
 
-# Each card is two resources. Timing takes the whole of `quiet`, and every other job takes a part of
-# it, so nothing runs beside timing. The others that launch kernels take turns at `tools`.
+# Each card is two resources, of which a job takes a share. Timing takes the whole `gpu`. It takes
+# the whole `host` too, unless a busy host cannot move its times. Every other job takes a part of it.
 WHOLE = 1000
 CARDS = range(len(plan.cards))
-engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("quiet", "tools") for i in CARDS})
+engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("host", "gpu") for i in CARDS})
+# The sanitizer and torch.compile mostly work on the host, so one job of each may run at once.
+GPU_SHARES = {"time": WHOLE, "counters": 900, "sanitizer": 600, "precompile": 300, "code": 1}
 
 
-def of_every_card(quiet):
-    return {f"quiet_{index}": quiet for index in CARDS}
+def of_every_card(host):
+    return {f"host_{index}": host for index in CARDS}
 
 
-def of_its_card(**amounts):
-    def of(card, amount):
-        return lambda w: amount if card.series == w.series else 0
+def resources_of_step(step):
+    def share(resource, study):
+        if resource == "host":
+            return WHOLE if step == "time" and study.plan.needs_a_quiet_host else 1
+        can_share = step != "sanitizer" or study.card.driver().is_roomy
+        return GPU_SHARES[step if can_share else "counters"]
 
-    return {f"{k}_{i}": of(plan.cards[i], amount) for k, amount in amounts.items() for i in CARDS}
+    def of(resource, card):
+        return lambda w: share(resource, study_of(w)) if card.series == w.series else 0
+
+    return {f"{name}_{i}": of(name, plan.cards[i]) for name in ("host", "gpu") for i in CARDS}
 
 
 # Priorities put the jobs in order. Edges could not, as one study's failure would stop the others.
 ORDER = [
-    "driver", "slow kernel", "kernel", "main time", "gate", "main counters", "main code",
-    "later slow kernel", "precompile", "later kernel", "time", "counters", "code",
-    "main sanitizer", "sanitizer",
+    "driver", "main quiet time", "slow kernel", "kernel", "gate", "main time", "main counters",
+    "main code", "quiet time", "time", "later slow kernel", "later kernel", "precompile",
+    "main sanitizer", "sanitizer", "counters", "code",
 ]  # fmt: skip
 
 
@@ -52,6 +60,8 @@ def priority(job, place=0):
 def priority_of_step(step):
     def of(w):
         study = study_of(w)
-        return priority("main " * study.is_main + step, [*study.card.studies].index(study.name))
+        quiet = "quiet " * (step == "time" and study.plan.needs_a_quiet_host)
+        place = [*study.card.studies].index(study.name)
+        return priority("main " * study.is_main + quiet + step, place)
 
     return of

@@ -33,7 +33,7 @@ rule precompile:
         WORK + "/logs/precompile.log",
     priority: priority("precompile")
     resources:
-        **of_its_card(quiet=1, tools=WHOLE),
+        **resources_of_step("precompile"),
     run:
         session.do(study_of(wildcards), "precompile", Path(log[0]))
 
@@ -47,7 +47,7 @@ rule time:
         WORK + "/logs/time.log",
     priority: priority_of_step("time")
     resources:
-        **of_its_card(quiet=WHOLE),
+        **resources_of_step("time"),
     run:
         session.do(study_of(wildcards), "time", Path(log[0]))
 
@@ -61,7 +61,7 @@ rule count:
         WORK + "/logs/counters-{asked}.log",
     priority: priority_of_step("counters")
     resources:
-        **of_its_card(quiet=1, tools=WHOLE),
+        **resources_of_step("counters"),
     run:
         session.do(study_of(wildcards), "counters", Path(log[0]))
 
@@ -75,7 +75,7 @@ rule sanitize:
         WORK + "/logs/sanitizer-{asked}.log",
     priority: priority_of_step("sanitizer")
     resources:
-        **of_its_card(quiet=1, tools=WHOLE),
+        **resources_of_step("sanitizer"),
     run:
         session.do(study_of(wildcards), "sanitizer", Path(log[0]))
 
@@ -89,6 +89,6 @@ rule disassemble:
         WORK + "/logs/code-{asked}.log",
     priority: priority_of_step("code")
     resources:
-        **of_its_card(quiet=1),
+        **resources_of_step("code"),
     run:
         session.do(study_of(wildcards), "code", Path(log[0]))

@@ -22,7 +22,7 @@ from reduction_lab.study import (
     walks,
 )
 from reduction_lab.study.cases import PLAIN, SMS, Case, expand, expand_group, groups
-from reduction_lab.study.quantities import BATCHED_PROTOCOLS
+from reduction_lab.study.quantities import BATCHED_PROTOCOLS, HOST_PROTOCOLS
 from reduction_lab.study.schema import Study
 
 ACCURACY_SEEDS = 32
@@ -94,15 +94,24 @@ class StudyPlan:
         return [*{case.kernel: None for case in self.cases if case.kernel != bench_study.FLOOR}]
 
     @functools.cached_property
+    def needs_a_quiet_host(self) -> bool:
+        """Any other timed call is queued in full, behind a blocking kernel, before it starts."""
+        return any(case.protocol in (*HOST_PROTOCOLS, "traced") for case in self.cases)
+
+    @functools.cached_property
     def _knobs(self) -> tuple[set[str], set[str]]:
         every = [group for plan in (self, *self.beside) for group in groups(plan.study)]
         return {p for g in every for p in g.params}, {d for g in every for d in g.defines}
 
     def joined_with(self, other: "StudyPlan") -> "StudyPlan | None":
-        """None if a name would be both a parameter and a macro, or they name other counters."""
+        """None if a name would be both a parameter and a macro."""
         joined = dataclasses.replace(self, beside=(*self.beside, other))
-        fits = self.study.counters == other.study.counters and not set.intersection(*joined._knobs)
-        return joined if fits else None
+        return None if set.intersection(*joined._knobs) else joined
+
+    def named_counters(self) -> dict[str, str]:
+        """The metrics that these studies ask for by name, by their column."""
+        studies = (plan.study for plan in (self, *self.beside))
+        return {s.column_of(name): metric for s in studies for name, metric in s.counters.items()}
 
     def module(self, case: Case) -> Module:
         defines = [f"-D{k}={v}" for k, v in case.options.items() if k in self._knobs[1]]
@@ -144,6 +153,7 @@ class StudyPlan:
         named = (name for name in study.counters | study.opcodes if study.stage_of(name) == stage)
         return sorted(set(map(study.column_of, named)))
 
+    @functools.cached_property
     def counted_cases(self) -> list[Case]:
         """The cases whose counters decide a claim or feed the model, and those that ask."""
         asking = (group for group in groups(self.study) if group.counters and self.scope != QUICK)

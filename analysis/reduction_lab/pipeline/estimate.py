@@ -56,7 +56,7 @@ def _of_step(plan: StudyPlan, step: str, processes: int) -> float:
     if step == TIME:
         return _of_timing(plan, processes)
     if step == "counters":
-        return 0.25 * len(plan.counted_cases())
+        return 0.25 * len(plan.counted_cases)
     return {"sanitizer": 25 / _cores(), PRECOMPILE: 300 / _cores()}.get(step, 0.1)
 
 

@@ -67,7 +67,8 @@ def _examined_with_others(study: PlannedStudy, stage: str, driver: Driver) -> bo
         if stage != "sanitizer" or not sanitizer.faults(found_in):
             for own, wanted in together.items():
                 found = table[table["case"].isin([case.name for case in wanted.missing])]
-                _write(own, stage, [*wanted.earlier, found])
+                others = plan.named_counters().keys() - own.plan.named_counters()
+                _write(own, stage, [*wanted.earlier, found.drop(columns=others, errors="ignore")])
             return True
     study.card.troubled.add(stage)
     return False
@@ -80,15 +81,14 @@ def _wanted(study: PlannedStudy, stage: str) -> Wanted:
     usable = [table for table in found if set(plan.own_columns(stage)) <= set(table)]
     earlier = [max(usable, key=len)] if usable else []
     done = {name for table in earlier for name in table["case"]}
+    cases = plan.counted_cases if stage == "counters" else plan.cases
     if not study.needs_its_times(stage):
-        cases = plan.counted_cases()
         built = (c for c in cases if study.card.programs.build.can_compile(plan.module(c)))
         return Wanted(earlier, {case: {} for case in built if case.name not in done})
     outcomes = tables.read_csv(study.folder / run_folders.CASES, TEXT).to_dict("records")
     rows = {row["case"]: {str(key): value for key, value in row.items()} for row in outcomes}
-    cases = plan.counted_cases() if stage == "counters" else plan.cases
     if plan.untried:
-        cases = [case for case in plan.counted_cases() if rows[case.name]["status"] == "ok"]
+        cases = [case for case in plan.counted_cases if rows[case.name]["status"] == "ok"]
     ran = (case for case in cases if rows[case.name]["status"] != "skipped")
     return Wanted(earlier, {case: rows[case.name] for case in ran if case.name not in done})
 

@@ -90,7 +90,7 @@ class PlannedStudy:
     def _asked(self) -> str:
         """A study can ask for more evidence without being timed again."""
         named = map(self.plan.own_columns, ("counters", "code"))
-        return digest(str([self.plan.counted_cases(), *named]))
+        return digest(str([self.plan.counted_cases, *named]))
 
     def output(self, step: str) -> Path:
         name = {TIME: RECORD, PRECOMPILE: "precompiled"}.get(step)
@@ -106,7 +106,10 @@ class PlannedStudy:
         """Counters mostly do not, so they can be taken while other kernels compile.
 
         Only a trace tells which launch to count. The main studies are timed before anything else.
+        The sanitizer runs beside precompiling, so it does not wait for a study that needs that.
         """
+        if stage == "sanitizer":
+            return PRECOMPILE not in self.steps or self.is_timed()
         is_traced = any(case.protocol == "traced" for case in self.plan.cases)
         return stage != "counters" or self.is_main or is_traced
 
@@ -158,7 +161,7 @@ class Plan:
 
     @functools.cached_property
     def built_later(self) -> set[Path]:
-        """What waits until the main studies are timed, since nothing runs beside timing."""
+        """What waits for the gate, so that the main studies are answered early."""
         first = [study for study in self.studies() if study.is_main and TIME in study.steps]
         return {*self.unbuilt}.difference(*(study.programs for study in first)) if first else set()
 

@@ -19,6 +19,7 @@ OPTIONS = (
     "--clock-control", "none", "--profile-from-start", "off", "--csv", "--page", "raw",
     "--print-units", "base", "--print-metric-instances", "none",
 )  # fmt: skip
+FEW_STAGED = 12  # replaying these for every counter is quicker than starting the tool again
 REFUSED = "ERR_NVGPUCTRPERM"
 NO_PERMISSION = (
     f"the driver refused access to the counters ({REFUSED}). Run as root, or load the "
@@ -27,23 +28,23 @@ NO_PERMISSION = (
 
 
 def collect(driver: Driver, plan: StudyPlan, ran: dict[Case, Entry]) -> pd.DataFrame:
-    plain = _collect(driver, plan, {c: row for c, row in ran.items() if not c.imposed}, COUNTERS)
-    if not (staged := {case: row for case, row in ran.items() if case.imposed}):
-        return plain
-    fewer = _collect(driver, plan, staged, {name: COUNTERS[name] for name in STAGED_COUNTERS})
-    both = [table for table in (plain, fewer) if not table.empty]
-    return (
-        pd.concat(both).reindex(columns=plain.columns.union(fewer.columns, sort=False))
-        if both
-        else plain
-    )
+    staged = {case: row for case, row in ran.items() if case.imposed}
+    apart = staged if len(staged) > FEW_STAGED else {}
+    table = _collect(driver, plan, {c: row for c, row in ran.items() if c not in apart}, COUNTERS)
+    if apart:
+        fewer = _collect(driver, plan, apart, {name: COUNTERS[name] for name in STAGED_COUNTERS})
+        columns = table.columns.union(fewer.columns, sort=False)
+        table = (fewer if table.empty else pd.concat([table, fewer])).reindex(columns=columns)
+    unwanted = table.columns.intersection([*COUNTERS]).difference([*STAGED_COUNTERS])
+    is_staged = table["case"].isin([case.name for case in staged])
+    return table.assign(**{name: table[name].mask(is_staged) for name in unwanted})
 
 
 def _collect(
     driver: Driver, plan: StudyPlan, ran: dict[Case, Entry], counters: dict[str, str]
 ) -> pd.DataFrame:
     cases = [case for case, row in ran.items() if row.get("launch_count", 1) > 0]
-    named = {plan.study.column_of(name): metric for name, metric in plan.study.counters.items()}
+    named = plan.named_counters()
     if not cases:
         return pd.DataFrame(columns=["case", *counters, *named])
     ncu = require_tool("ncu", driver.build.toolchain, "Nsight Compute")
