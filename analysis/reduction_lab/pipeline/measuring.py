@@ -24,7 +24,7 @@ from reduction_lab.store.load_results import TEXT
 if TYPE_CHECKING:
     from reduction_lab.render.pages.report import Subject
 
-_DRAFTING = ThreadPoolExecutor(1)
+_DRAFTING = ThreadPoolExecutor(1, initializer=os.nice, initargs=(10,))  # it yields to the jobs
 
 
 class Measuring(Goal):
