@@ -34,6 +34,7 @@ READ_BY = {
 _kernels = functools.cache(kernel_files.by_name)
 _knobs = functools.cache(kernel_files.knobs)
 _warn_once = functools.cache(progress)
+_staged_kernels: dict[str, list[str]] = {}  # by the content of each study whose cases have passed
 
 
 def load(names: Iterable[str] = ()) -> dict[str, Study]:
@@ -67,42 +68,48 @@ def _validate(path: Path) -> Study:
                 _check_group(group)
         own_axes = {name for group in groups(study) for name in group.params | group.defines}
         axes = {*AXES, *own_axes}
-        _check_selectors([study.twin or {}], axes)
-        cases = expand(study, NOMINAL_DEVICE)
-        cases = _with_staged(study, cases, axes)
         quantities = {*BUILT_IN, *axes, *study.models}
         for name in [*study.counters, *study.opcodes]:
             if name in quantities:
                 raise LabError(f"the name '{name}' is taken. Give that counter or opcode another")
             quantities.add(name)
-        for name, formula in study.models.items():
-            with at(f"model '{name}'"):
-                _require("quantity", expressions.free_names(formula), quantities)
-                pairing.underlying(name, study)
-                expressions.check_size(formula)
-        for place, effect in pairing.effects_of(study).items():
-            with at(place):
-                _check_effect(effect, study, cases, axes, quantities)
-        _check_displays(study, cases, axes, quantities)
+        if (content := study.model_dump_json(exclude_unset=True)) not in _staged_kernels:
+            cases = _checked_cases(study, axes, quantities)
+            _staged_kernels[content] = sorted({case.kernel for case in cases if case.imposed})
+        for kernel in _staged_kernels[content]:
+            if not kernel_files.takes_stages(_kernels()[kernel]):
+                raise LabError(
+                    f"{kernel} cannot take stages. Its plan must launch the kernel as "
+                    "staged<kernel>, as docs/stages.md shows"
+                )
         for number, comparison in enumerate(study.literature, start=1):
             with at(f"literature[{number}]"):
                 _check_comparison(comparison, axes, quantities)
+        for figure in (figure for figure in study.figures if figure.x):
+            with at(f"figure '{figure.name}'"):
+                _check_published_axis(str(figure.x), listed(figure.literature or []))
     return study
 
 
-def _with_staged(study: Study, cases: list[Case], axes: set[str]) -> list[Case]:
+def _checked_cases(study: Study, axes: set[str], quantities: set[str]) -> list[Case]:
+    """The slow checks, of what a study says about its own cases."""
+    _check_selectors([study.twin or {}], axes)
+    cases = expand(study, NOMINAL_DEVICE)
     for claim in (claim for claim in study.claims if claim.stages):
         with at(f"claim '{claim.id}'"):
             _check_selectors([claim.at, *claim.cases.values()], axes)
             for case in walks.starting_cases(claim, cases, NOMINAL_DEVICE):
                 walks.after(claim.stages, case)
     cases = walks.with_staged(study, cases, NOMINAL_DEVICE)
-    for kernel in dict.fromkeys(case.kernel for case in cases if case.imposed):
-        if not kernel_files.takes_stages(_kernels()[kernel]):
-            raise LabError(
-                f"{kernel} cannot take stages. Its plan must launch the kernel as "
-                "staged<kernel>, as docs/stages.md shows"
-            )
+    for name, formula in study.models.items():
+        with at(f"model '{name}'"):
+            _require("quantity", expressions.free_names(formula), quantities)
+            pairing.underlying(name, study)
+            expressions.check_size(formula)
+    for place, effect in pairing.effects_of(study).items():
+        with at(place):
+            _check_effect(effect, study, cases, axes, quantities)
+    _check_displays(study, cases, axes, quantities)
     return cases
 
 
@@ -194,6 +201,14 @@ def _check_comparison(comparison: Comparison, axes: set[str], quantities: set[st
         _require("quantity", expressions.free_names(formula), {*quantities, "baseline"})
 
 
+def _check_published_axis(axis: str, sources: list[str]) -> None:
+    for rows in map(literature.rows_of_source, sources):
+        stated = {*literature.SETTING, *(name for row in rows for name in row["parameters"])}
+        if axis.lower() not in stated:
+            choices = ", ".join(sorted(stated))
+            raise LabError(f"published figures have no '{axis}', so x is one of {choices}")
+
+
 def _check_displays(study: Study, cases: list[Case], axes: set[str], quantities: set[str]) -> None:
     claims = [claim.id for claim in study.claims]
     for names in (claims, [f.name for f in study.figures], [t.name for t in study.tables]):
@@ -217,17 +232,6 @@ def _check_displays(study: Study, cases: list[Case], axes: set[str], quantities:
             compared = [comparison.source for comparison in study.literature]
             _require("source", listed(figure.literature or []), compared)
             _check_selectors([figure.relative_to or {}, *figure.labels.values()], axes)
-            for source in listed(figure.literature or []) if figure.x else []:
-                rows = literature.rows_of_source(source)
-                stated = {
-                    *literature.SETTING,
-                    *(name for row in rows for name in row["parameters"]),
-                }
-                if str(figure.x).lower() not in stated:
-                    choices = ", ".join(sorted(stated))
-                    raise LabError(
-                        f"published figures have no '{figure.x}', so x is one of {choices}"
-                    )
             drawn = shown(figure.where, [figure.y])
             _require_numbers(figure.y, study, drawn)
             for case in drawn if figure.relative_to else ():
