@@ -17,7 +17,7 @@ from reduction_lab.measure.evidence import code, sanitizer, schedule
 from reduction_lab.measure.evidence.stage import Unavailable
 from reduction_lab.measure.planning import Module, StudyPlan
 from reduction_lab.measure.programs import Programs
-from reduction_lab.study import kernel_files, study_files, validation
+from reduction_lab.study import kernel_files, validation
 from reduction_lab.study.quantities import SANITIZERS
 from synthetic import ROOT
 
@@ -32,13 +32,34 @@ LIBRARY_TESTS = {
     "library_test": 40, "exact_test": 10, "arg_test": 18, "transform_test": 6,
     "segmented_test": 12, "flags_test": 3, "tensor_test": 6,
 }  # fmt: skip
-
+ONE_TYPE = ("-DONLY_TYPES=OnlyF32",)
+OF_MANY_TYPES = ("cub", "cub_arg", "cub_dot", "cub_rows", "cub_segments")
+WIDTHS = {w: Module("wide_loads", ("-DIN_FLIGHT=4", f"-DLOAD_BYTES={w}")) for w in (4, 8, 16)}
 
 pytestmark = pytest.mark.integration
 
 
 def module_of(build, name):
     return build.folder / f"modules/{name}.so"
+
+
+def enough_without_a_gpu():
+    """Every kernel, every macro that a study sets, and each staged kernel with its most stages."""
+    plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load().items())
+    wanted = [module for plan in plans for module in plan.modules() if not module.python]
+    # CUB's other types take minutes, and are its own code.
+    chosen = [
+        Module(kernel, ONE_TYPE * (kernel in OF_MANY_TYPES)) for kernel in kernel_files.in_cuda()
+    ]
+    chosen += [Module(kernel, ONE_TYPE, newest_cccl=True) for kernel in ("cub", "cub_rows")]
+    chosen += WIDTHS.values()
+    seen = {(module.kernel, option) for module in chosen for option in module.options}
+    for module in sorted(wanted, key=lambda module: -len(module.options)):
+        own = {(module.kernel, o) for o in module.options if not o.startswith("-DONLY_TYPES")}
+        if own - seen:
+            seen |= own
+            chosen.append(module)
+    return chosen
 
 
 @pytest.fixture(scope="module")
@@ -51,15 +72,11 @@ def built():
             build = setup.build_for(DEVICE)
         except LabError as why:
             pytest.skip(str(why))
-        # These compile CUB a second time, for minutes, which only a GPU's tests would use.
-        slow = {"accuracy", "frontier", "exact_sum", "argmax", "rows", "segments", "axes"}
-        studies = [] if DEVICE else study_files.by_name().keys() - slow
+        studies = [] if DEVICE else ["textbook"]
         subprocess.run([sys.executable, "-m", "reduction_lab", "build", *studies], check=True)
-        plans = (StudyPlan(*study, NOMINAL_DEVICE) for study in validation.load(studies).items())
-        done = {module for plan in plans for module in plan.modules()}
         cores = len(os.sched_getaffinity(0))
         with concurrent.futures.ThreadPoolExecutor(cores) as pool:
-            list(pool.map(Programs(build).compile, {*map(Module, kernel_files.in_cuda())} - done))
+            list(pool.map(Programs(build).compile, [] if DEVICE else enough_without_a_gpu()))
         build.make(["cpp_tests"], cores, "-DREDUCTION_LAB_TESTS=ON")
         yield build
 
@@ -309,10 +326,9 @@ def test_the_phantom_store_is_in_the_code(facts):
     assert facts("work_phantom", "exhibit")["global_stores"] == 1
 
 
-@pytest.mark.parametrize("width", [4, 8, 16])
+@pytest.mark.parametrize("width", WIDTHS)
 def test_loads_are_as_wide_as_the_study_says(facts, width):
-    options = ("-DIN_FLIGHT=4", f"-DLOAD_BYTES={width}")
-    assert facts("wide_loads", options=options)["widest_load_bytes"] == width
+    assert facts("wide_loads", options=WIDTHS[width].options)["widest_load_bytes"] == width
 
 
 def test_the_library_loads_16_bytes_and_has_no_fence_or_spill(facts, built, compiler):
@@ -351,7 +367,8 @@ def test_the_library_issues_its_loads_before_it_waits_for_any(built):
         return [kernel.name for kernel in kernels if waits_before_last_load(kernel.code)]
 
     assert waiting("tuned") == []
-    assert waiting("cub")  # it loads in several loops, which shows that a wait is seen
+    # CUB loads in several loops, which shows that a wait is seen.
+    assert waiting(Module("cub", () if DEVICE else ONE_TYPE).name)
 
 
 @pytest.mark.skipif(ARCHITECTURE != 90, reason="the fault was found on sm_90")

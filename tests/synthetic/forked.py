@@ -8,18 +8,10 @@ import signal
 import sys
 import time
 import unittest.mock
+from pathlib import Path
 
 CONTEXT = multiprocessing.get_context("forkserver")
-PRELOADED = (
-    "cli.bench",
-    "cli.commands",
-    "pipeline.engine",
-    "pipeline.paper",
-    "render.pages.report",
-)
-CONTEXT.set_forkserver_preload(
-    [*(f"reduction_lab.{name}" for name in PRELOADED), "matplotlib.backends.backend_svg", "pytest"]
-)
+CONTEXT.set_forkserver_preload(["synthetic.preloaded"])
 
 
 def _main(arguments, folder, environment, out, err):
@@ -47,7 +39,8 @@ class Forked:
         (out, their_out), (err, their_err) = CONTEXT.Pipe(False), CONTEXT.Pipe(False)
         given = (arguments, folder, environment, their_out, their_err)
         self._process = CONTEXT.Process(target=_main, args=given)
-        with unittest.mock.patch.dict(os.environ, PYTHONPATH=environment["PYTHONPATH"]):
+        paths = os.pathsep.join([str(Path(__file__).parents[1]), environment["PYTHONPATH"]])
+        with unittest.mock.patch.dict(os.environ, PYTHONPATH=paths):
             self._process.start()  # the first one starts the server, which must find the package
         self.pid, self.kill, self.wait = self._process.pid, self._process.kill, self._process.join
         self.stdout, self.stderr = (os.fdopen(os.dup(end.fileno())) for end in (out, err))
