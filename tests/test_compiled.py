@@ -65,6 +65,8 @@ def enough_without_a_gpu():
 @pytest.fixture(scope="module")
 def built():
     with pytest.MonkeyPatch.context() as environment:
+        # -O is for the host's code, whose speed matters only with a GPU.
+        environment.setenv("NVCC_APPEND_FLAGS", "" if DEVICE else "-O0")
         environment.setenv("CUDAFLAGS", "-Werror all-warnings")
         environment.setenv("CXXFLAGS", "-Werror")
         environment.setenv("PYTHONPATH", str(ROOT / "analysis"), prepend=os.pathsep)

@@ -42,7 +42,9 @@ def site(repository, tmp_path_factory):
     pack = f"from scikit_build_core.build import build_sdist; build_sdist({str(made)!r})"
     run(sys.executable, "-c", pack, folder=repository / "python", paths=[])
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
-    chosen = {} if cards.can_measure() else {"CUDAARCHS": "90-real"}
+    # -O is for the host's code, which does not run without a GPU.
+    without_a_gpu = {"CUDAARCHS": "90-real", "NVCC_APPEND_FLAGS": "-O0"}
+    chosen = {} if cards.can_measure() else without_a_gpu
     run(*install, "--target", site, *made.iterdir(), folder=site, paths=[], **chosen)
     return site
 

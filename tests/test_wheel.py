@@ -1,5 +1,6 @@
 """The installed package, from a wheel and from a git URL, far from any checkout."""
 
+import shutil
 import subprocess
 import sys
 
@@ -36,9 +37,13 @@ def package(request, repository, venv, tmp_path_factory):
         dist = tmp_path_factory.mktemp("dist")
         call(*pip, "wheel", "--no-deps", "--wheel-dir", dist, repository)
         [source] = dist.glob("*.whl")
-    call(*pip, "install", "--constraint", repository / "requirements.txt", source)
-    yield next(venv.glob("lib/*/site-packages/reduction_lab"))
+    # Most of the dependencies' files are never imported.
+    call(*pip, "install", "--no-compile", "--constraint", repository / "requirements.txt", source)
+    [folder] = venv.glob("lib/*/site-packages/reduction_lab")
+    call(pip[0], "-m", "compileall", "-q", folder)
+    yield folder
     call(*pip, "uninstall", "--yes", "reduction-lab")
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -153,6 +153,7 @@ def parser(word: str = "-") -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # by default, collecting garbage takes a tenth of the time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     words = sys.argv[1:]
