@@ -8,7 +8,7 @@ import socket
 import pandas as pd
 import pytest
 
-from reduction_lab.measure.driver import Finished
+from reduction_lab.measure.process import Finished
 from reduction_lab.store import load_results
 from synthetic import ROOT, STUDY
 

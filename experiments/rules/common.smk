@@ -25,7 +25,7 @@ WHOLE = 1000
 CARDS = range(len(plan.cards))
 engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("host", "gpu") for i in CARDS})
 # The sanitizer and torch.compile mostly work on the host, so one job of each may run at once.
-GPU_SHARES = {"time": WHOLE, "counters": 900, "sanitizer": 600, "precompile": 300, "code": 1}
+GPU_SHARES = {"time": WHOLE, "counters": 900, "sanitizer": 600, "precompile": 300}
 
 
 def of_every_card(host):
@@ -37,7 +37,7 @@ def resources_of_step(step):
         if resource == "host":
             return WHOLE if step == "time" and study.plan.needs_a_quiet_host else 1
         can_share = step != "sanitizer" or study.card.driver().is_roomy
-        return GPU_SHARES[step if can_share else "counters"]
+        return GPU_SHARES.get(step if can_share else "counters", 0)
 
     def of(resource, card):
         return lambda w: share(resource, study_of(w)) if card.series == w.series else 0
@@ -48,8 +48,8 @@ def resources_of_step(step):
 # Priorities put the jobs in order. Edges could not, as one study's failure would stop the others.
 ORDER = [
     "driver", "main quiet time", "slow kernel", "kernel", "gate", "main time", "main counters",
-    "main code", "quiet time", "time", "later slow kernel", "later kernel", "precompile",
-    "main sanitizer", "sanitizer", "counters", "code",
+    "main code", "quiet time", "time", "later slow kernel", "later kernel", "preload",
+    "precompile", "main sanitizer", "sanitizer", "counters", "code",
 ]  # fmt: skip
 
 

@@ -7,9 +7,12 @@ def programs(w):
     return here(study_of(w).programs)
 
 
+def any_of(w, *steps):
+    return here(study_of(w).output(step) for step in steps if step in study_of(w).steps)
+
+
 def prepared(w):
-    study = study_of(w)
-    return programs(w) + here([study.output("precompile")] * ("precompile" in study.steps))
+    return programs(w) + any_of(w, "preload", "precompile")
 
 
 def timed(w):
@@ -24,9 +27,24 @@ def after_the_gate():
     return GATE * bool(plan.built_later)
 
 
+rule preload:
+    input:
+        lambda w: programs(w) + after_the_gate(),
+    output:
+        temp(WORK + "/preloaded"),
+    log:
+        WORK + "/logs/preload.log",
+    priority: priority("preload")
+    resources:
+        **resources_of_step("preload"),
+    run:
+        session.do(study_of(wildcards), "preload", Path(log[0]))
+
+
 rule precompile:
     input:
         lambda w: here([study_of(w).card.programs.driver]) + after_the_gate(),
+        lambda w: any_of(w, "preload"),
     output:
         temp(WORK + "/precompiled"),
     log:

@@ -57,7 +57,9 @@ def make_tools(folder):
     )
     (folder / "git").chmod(0o755)
     # A Python with no framework. As the host of the driver, it runs the stand-in's.
-    (folder / "host").write_text('#!/bin/sh\n[ "$1" != -c ] && shift && exec "$@"\n')
+    (folder / "host").write_text(
+        '#!/bin/sh\n[ "$1" != -c ] && export SYNTHETIC_SCRIPT="$1" && shift && exec "$@"\n'
+    )
     (folder / "host").chmod(0o755)
     # The system's headers would take most of a test's time.
     (folder / "cxx").write_text('#!/bin/sh\nexec g++ -nostdinc "$@"\n')

@@ -28,6 +28,8 @@ def _main(arguments, folder, environment, out, err):
     # The loader read LD_LIBRARY_PATH long ago, but it finds a loaded library by its name.
     for name in ("libcuda.so.1", "libnvidia-ml.so.1"):
         ctypes.CDLL(f"{environment['LD_LIBRARY_PATH']}/{name}")
+    if cores := environment.get("SYNTHETIC_CORES"):
+        os.sched_getaffinity = lambda process: set(range(int(cores)))
     sys.argv[1:] = arguments
     main()
 

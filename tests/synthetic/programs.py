@@ -74,7 +74,10 @@ def wait_for_turn():
 
 def driver(mode, plan, outcomes, device, seed, *options):
     cases = read_plan(plan)
-    wait_for_turn()
+    if is_preloaded := os.getenv("SYNTHETIC_SCRIPT", "").endswith("preload.py"):
+        wait_for_turn()
+    if mode == "time":
+        wait_for_turn()
     start = time.time()
     time.sleep(float(os.getenv("SYNTHETIC_DELAY", "0")))
     gate = Path(os.getenv("SYNTHETIC_GATE", "/absent"), f"{mode}-{seed}")
@@ -122,6 +125,7 @@ def driver(mode, plan, outcomes, device, seed, *options):
         output = next(o for o in options if o.startswith("--benchmark_out=")).partition("=")[2]
         Path(output).write_text(json.dumps({"benchmarks": benchmarks}))
     entry = {"mode": mode, "first": cases[0]["case"], "seed": seed, "device": device}
+    entry["preloaded"] = is_preloaded
     with Path(os.environ["SYNTHETIC_LOG"]).open("a") as log:
         print(json.dumps(entry | {"start": start, "end": time.time()}), file=log)
     wait_for_turn()

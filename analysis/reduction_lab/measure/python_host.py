@@ -15,8 +15,8 @@ from reduction_lab.machine.toolchain import on_path
 from reduction_lab.study import kernel_files
 
 FOLDER = locations.PROJECT / "experiments/harness/python"
-SCRIPT = FOLDER / "host.py"
-SOURCES = [SCRIPT, FOLDER / "frameworks.py"]
+SCRIPT, PRELOADING = FOLDER / "host.py", FOLDER / "preload.py"
+SOURCES = [SCRIPT, PRELOADING, FOLDER / "frameworks.py"]
 VARIABLE = "REDUCTION_LAB_PYTHON"
 PEERS_IMPORT = ("functools", "typing", "torch")
 

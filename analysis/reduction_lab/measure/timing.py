@@ -10,8 +10,9 @@ from typing import Any
 from reduction_lab.core.errors import LabError
 from reduction_lab.core.privacy import without_paths
 from reduction_lab.machine.telemetry import Conditions, Monitor
-from reduction_lab.measure.driver import Driver, Finished, Running
+from reduction_lab.measure.driver import Driver, Launch
 from reduction_lab.measure.planning import Entry
+from reduction_lab.measure.process import Finished, Running
 from reduction_lab.measure.setup import SEED
 from reduction_lab.study.quantities import DTYPE_BYTES, UNTRACED_PROTOCOLS
 
@@ -25,7 +26,7 @@ def time_processes(
     driver: Driver, planned: Mapping[int, list[Entry]], keep: Callable[[int, Process], None]
 ) -> None:
     """`planned` has the cases of each process, by its index. `keep` gets each as it finishes."""
-    jobs = [(index, part) for index, cases in planned.items() for part in _parts(driver, cases)]
+    jobs = _jobs(driver, planned)
     largest = max(case["n"] * DTYPE_BYTES[case["dtype"]] for _, part in jobs for case in part)
     has_room = driver.is_roomy and largest <= driver.device.memory_bytes // 4
     at_once = STARTED_AT_ONCE if has_room else 1
@@ -38,6 +39,19 @@ def time_processes(
                 taken[index].add(turn(taken[index].conditions))
                 if all(later != index for later, _ in jobs[place + 1 :]):
                     keep(index, taken.pop(index).as_process())
+
+
+def first_launches(driver: Driver, planned: Mapping[int, list[Entry]]) -> list[Launch]:
+    """What `time_processes` will start first."""
+    return [_launch(*job) for job in _jobs(driver, planned)[:STARTED_AT_ONCE]]
+
+
+def _jobs(driver: Driver, planned: Mapping[int, list[Entry]]) -> list[tuple[int, list[Entry]]]:
+    return [(index, part) for index, cases in planned.items() for part in _parts(driver, cases)]
+
+
+def _launch(index: int, cases: list[Entry]) -> Launch:
+    return Launch("time", cases, SEED + 3 * index)
 
 
 def time_in_isolation(driver: Driver, planned: list[Entry], index: int) -> Process:
@@ -75,7 +89,7 @@ def _started(
         return running.result()
 
     with contextlib.ExitStack() as stack:
-        every = [stack.enter_context(driver.start("time", c, SEED + 3 * i)) for i, c in jobs]
+        every = [stack.enter_context(driver.start(*_launch(*job))) for job in jobs]
         for running in every:
             running.wait()
         monitor.have_started(len(every))

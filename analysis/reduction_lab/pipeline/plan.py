@@ -14,10 +14,11 @@ from reduction_lab.core import locations, working_files
 from reduction_lab.core.device import Device
 from reduction_lab.core.errors import progress
 from reduction_lab.core.files import digest
-from reduction_lab.measure import precompiling
+from reduction_lab.measure import precompiling, python_host
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.fingerprints import Fingerprint
 from reduction_lab.measure.planning import Module, StudyPlan
+from reduction_lab.measure.process import Running
 from reduction_lab.measure.programs import Programs
 from reduction_lab.store import run_folders
 from reduction_lab.store.manifest import Provenance, Setup, StudyRecord
@@ -25,7 +26,8 @@ from reduction_lab.study import outline
 
 RECORD, UNTIMED = "record.json", "untimed.json"
 TIMINGS = (run_folders.STUDY, run_folders.CASES, run_folders.SAMPLES)
-TIME, PRECOMPILE = "time", "precompile"  # the other steps are the stages of evidence
+# The other steps are the stages of evidence.
+PRELOAD, PRECOMPILE, TIME = "preload", "precompile", "time"
 
 
 @dataclasses.dataclass(eq=False)
@@ -40,6 +42,7 @@ class CardPlan:
     studies: dict[str, "PlannedStudy"] = dataclasses.field(default_factory=dict)
     troubled: set[str] = dataclasses.field(default_factory=set)
     """The stages of evidence that have failed for several studies at once."""
+    preloaded: dict[str, Running] = dataclasses.field(default_factory=dict)
 
     @property
     def home(self) -> Path:
@@ -49,7 +52,11 @@ class CardPlan:
         return self.home / ".work" / self.series / f"{study}-{fingerprint}"
 
     def driver(self, log: Path = Path(os.devnull)) -> Driver:
-        return Driver(self.programs, self.device, log, self.exclusive)
+        return Driver(self.programs, self.device, log, self.exclusive, self.preloaded)
+
+    def end_preloaded(self) -> None:
+        while self.preloaded:
+            self.preloaded.popitem()[1].close(Path(os.devnull))
 
 
 @dataclasses.dataclass(eq=False)
@@ -93,7 +100,7 @@ class PlannedStudy:
         return digest(str([self.plan.counted_cases, *named]))
 
     def output(self, step: str) -> Path:
-        name = {TIME: RECORD, PRECOMPILE: "precompiled"}.get(step)
+        name = {TIME: RECORD, PRELOAD: "preloaded", PRECOMPILE: "precompiled"}.get(step)
         return self.folder / (name or f"asked-{self._asked}/{step}.csv")
 
     def is_timed(self) -> bool:
@@ -132,9 +139,12 @@ class PlannedStudy:
         steps = [s for s in self.stages if not working_files.is_whole(self.output(s))]
         if self.is_timed():
             return steps
-        has_begun = any(map(working_files.is_whole, self.pieces))
-        prepares = not has_begun and precompiling.parts(self.card.driver(), self.plan.entries())
-        return [*[PRECOMPILE] * bool(prepares), TIME, *steps]
+        if any(map(working_files.is_whole, self.pieces)):
+            return [TIME, *steps]
+        files = [self.card.programs.module(m) for m in self.plan.modules() if m.python]
+        preloads = not self.plan.scope and python_host.files_of_peers(files)
+        prepares = precompiling.launches(self.card.driver(), self.plan.entries())
+        return [*[PRELOAD] * bool(preloads), *[PRECOMPILE] * bool(prepares), TIME, *steps]
 
 
 @dataclasses.dataclass

@@ -51,6 +51,8 @@ class Session:
             self.plan = self.goal.plan
             self._left = {study: {*study.steps} for study in self.plan.studies()}
             if self.for_real:
+                for card in self.plan.cards:
+                    self._held.callback(card.end_preloaded)
                 for study in self.plan.studies():
                     study.clear_damage()
                 self.goal.begin()

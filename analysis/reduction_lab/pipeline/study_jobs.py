@@ -3,7 +3,8 @@
 import dataclasses
 import gzip
 import json
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,14 @@ from reduction_lab.measure import precompiling, tabulating, timing, user_kernels
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.planning import Entry
 from reduction_lab.pipeline import evidence_jobs
-from reduction_lab.pipeline.plan import PRECOMPILE, RECORD, TIME, UNTIMED, PlannedStudy
+from reduction_lab.pipeline.plan import PRECOMPILE, PRELOAD, RECORD, TIME, UNTIMED, PlannedStudy
 from reduction_lab.store import outside_files, run_folders
 from reduction_lab.store.manifest import BENCH, TUNE, StudyRecord, provenance
 from reduction_lab.study import kernel_files, study_files
 
 SWEEP_MS = 100  # for each kernel, after the sizes that are always tried
 STAGED_SWEEP_MS = 20  # a kernel has many staged forms, which share its code
+CORES_TO_PRELOAD = 8  # a smaller host has no idle cores for it, and may lack the memory
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,13 +33,33 @@ class StudyJobs:
     """Is given the share of the job that a process has just finished."""
 
     def do(self, step: str) -> None:
-        if step == PRECOMPILE:
+        if step == PRELOAD:
+            self._preload()
+            self.study.output(step).touch()
+        elif step == PRECOMPILE:
             precompiling.precompile(self.driver, self.study.plan.entries())
             self.study.output(step).touch()
         elif step == TIME:
             self._time()
         elif not working_files.is_whole(self.study.output(step)):
             evidence_jobs.examine(self.study, step, self.driver)
+
+    def _preload(self) -> None:
+        if len(os.sched_getaffinity(0)) < CORES_TO_PRELOAD or not self.driver.is_roomy:
+            return
+        planned, processes = self.study.plan.entries(), self.study.card.setup.processes
+        timed = timing.first_launches(self.driver, self._jobs(planned, range(processes)))
+        self.driver.preload([*precompiling.launches(self.driver, planned), *timed])
+
+    def _jobs(self, planned: list[Entry], indices: Iterable[int]) -> dict[int, list[Entry]]:
+        """The cases of each process. The first also tries other sizes."""
+        plan = self.study.plan
+        swept = [
+            entry | {"sweep_ms": STAGED_SWEEP_MS if case.imposed else SWEEP_MS}
+            for case, entry in zip(plan.cases, planned, strict=True)
+        ]
+        first = planned if plan.scope in (BENCH, TUNE) else swept
+        return {index: planned if index else first for index in indices}
 
     def _time(self) -> None:
         study, plan = self.study, self.study.plan
@@ -54,12 +76,7 @@ class StudyJobs:
                 earlier = [*map(_json, pieces[:index])]
                 self._keep(index, user_kernels.time(self.driver, plan, planned, index, earlier))
         elif left:
-            swept = [
-                entry | {"sweep_ms": STAGED_SWEEP_MS if case.imposed else SWEEP_MS}
-                for case, entry in zip(plan.cases, planned, strict=True)
-            ]
-            first = planned if plan.scope in (BENCH, TUNE) else swept
-            jobs = {index: planned if index else first for index in left}
+            jobs = self._jobs(planned, left)
             timing.time_processes(self.driver, jobs, self._keep)
             # What has disturbed every process is likely to go on, so that is left to the user.
             again = {index: own for index, own in jobs.items() if _was_disturbed(pieces[index])}

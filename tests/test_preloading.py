@@ -1,0 +1,65 @@
+"""The processes of PyTorch's peers import it ahead of time, while other work has the GPU."""
+
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from reduction_lab.measure import python_host
+
+STUDY = """
+title: T
+question: Q
+cases:
+  - kernel: torch_compiled
+    task: axes
+    params: {operation: sum, shape: [8x8, 8x16, 8x32, 8x64], axes: "1"}
+"""
+LARGE = {"SYNTHETIC_MEMORY_BYTES": str(80 * 2**30), "SYNTHETIC_CORES": "8"}
+MEASURE = ("measure", "tiny", "--no-evidence", "--processes", "2")
+
+
+@pytest.mark.parametrize(("cores", "preloads"), [("8", True), ("4", False)])
+def test_a_large_host_preloads_every_process_and_each_runs_once(machine, cores, preloads):
+    machine.add_study(text=STUDY)
+    machine.run(*MEASURE, **LARGE | {"SYNTHETIC_CORES": cores})
+    launches = machine.launches("prepare", "time")
+    assert [launch["mode"] for launch in launches] == ["prepare", "prepare", "time", "time"]
+    assert {launch["preloaded"] for launch in launches} == {preloads}
+    assert all(one["end"] <= later["start"] for one, later in itertools.pairwise(launches[1:]))
+    assert not [*machine.workspace.glob("build/*/tmp*")]
+
+
+@pytest.mark.parametrize(("gets_its_turn", "status"), [(True, 7), (False, 1)])
+def test_the_kernel_is_imported_before_the_turn_and_the_driver_runs_only_after_it(
+    tmp_path, gets_its_turn, status
+):
+    (tmp_path / "cupy.py").touch()
+    (tmp_path / "peer.py").write_text("print('imported', flush=True)")
+    (tmp_path / "broken.py").write_text("raise ValueError")
+    binding = {"python": {"framework": "cupy"}}
+    plan = [{"module": f"{name}.py", "binding": binding} for name in ("broken", "peer", "peer")]
+    (tmp_path / "plan").write_text(json.dumps(plan))
+    driver = "int reduction_lab_main() { return 7; }"
+    build = ["gcc", "-shared", "-o", tmp_path / "driver.so", "-x", "c", "-"]
+    subprocess.run(build, input=driver, text=True, check=True)
+    ours, theirs = socket.socketpair()
+    with (
+        theirs,
+        subprocess.Popen(
+            [sys.executable, python_host.PRELOADING, tmp_path / "driver.so", "time", "plan"],
+            cwd=tmp_path,
+            env=os.environ | {"REDUCTION_LAB_TURNS": str(theirs.fileno()), "PYTHONPATH": "."},
+            pass_fds=[theirs.fileno()],
+            stdout=subprocess.PIPE,
+        ) as process,
+    ):
+        with ours:
+            ours.settimeout(60)
+            assert ours.recv(1) and process.stdout.readline() == b"imported\n"
+            ours.sendall(b"." * gets_its_turn)
+        assert process.stdout.read() == b"" and process.wait() == status
