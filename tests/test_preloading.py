@@ -7,8 +7,10 @@ import socket
 import subprocess
 import sys
 
+import pynvml
 import pytest
 
+from reduction_lab.machine import telemetry
 from reduction_lab.measure import python_host
 
 STUDY = """
@@ -63,3 +65,23 @@ def test_the_kernel_is_imported_before_the_turn_and_the_driver_runs_only_after_i
             assert ours.recv(1) and process.stdout.readline() == b"imported\n"
             ours.sendall(b"." * gets_its_turn)
         assert process.stdout.read() == b"" and process.wait() == status
+
+
+@pytest.mark.parametrize(
+    ("before", "during", "others"),
+    [(10, 15, 0), (11, 16, 1), (10, 16, 1), (1, 1, 0)],  # the last is a sandbox, seen as one
+)
+def test_processes_that_wait_on_the_gpu_are_not_taken_for_someone_elses(
+    monkeypatch, before, during, others
+):
+    counts = iter([before, min(before + 5, during), during])
+
+    def ask(question, *arguments):
+        is_a_count = question is pynvml.nvmlDeviceGetComputeRunningProcesses
+        return [None] * next(counts) if is_a_count else None
+
+    monkeypatch.setattr(telemetry, "_asker", lambda uuid: ask)
+    monitor, seen = telemetry.Monitor("uuid", already_ours=10), telemetry.Conditions()
+    monitor.have_started(15)
+    monitor.sample(seen)
+    assert seen.other_processes == others

@@ -19,13 +19,18 @@ def study_of(w):
     return plan.study(w.series, w.study)
 
 
-# Each card is two resources, of which a job takes a share. Timing takes the whole `gpu`. It takes
+# Each card is two resources, of which a job takes a share. Timing has the `gpu` to itself. It takes
 # the whole `host` too, unless a busy host cannot move its times. Every other job takes a part of it.
 WHOLE = 1000
 CARDS = range(len(plan.cards))
 engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("host", "gpu") for i in CARDS})
-# The sanitizer and torch.compile mostly work on the host, so one job of each may run at once.
-GPU_SHARES = {"time": WHOLE, "counters": 900, "sanitizer": 600, "precompile": 300}
+# The sanitizer, torch.compile and loading measure nothing, so they may run at once.
+# Disassembling needs no GPU. Its share keeps it from delaying the studies that need the whole host.
+# A main study's answer is worth that delay, and a study that waits for `load` is timed after those.
+GPU_SHARES = {
+    "time": WHOLE, "counters": 980, "sanitizer": 600, "precompile": 300, "load": 25, "code": 1,
+    "preload": 0,
+}  # fmt: skip
 
 
 def of_every_card(host):
@@ -36,8 +41,11 @@ def resources_of_step(step):
     def share(resource, study):
         if resource == "host":
             return WHOLE if step == "time" and study.plan.needs_a_quiet_host else 1
-        can_share = step != "sanitizer" or study.card.driver().is_roomy
-        return GPU_SHARES.get(step if can_share else "counters", 0)
+        if step == "code" and study.is_main:
+            return 0
+        is_late = step == "time" and "load" in study.steps
+        is_cramped = step == "sanitizer" and not study.card.driver().is_roomy
+        return GPU_SHARES["counters" if is_late or is_cramped else step]
 
     def of(resource, card):
         return lambda w: share(resource, study_of(w)) if card.series == w.series else 0
@@ -49,7 +57,7 @@ def resources_of_step(step):
 ORDER = [
     "driver", "main quiet time", "slow kernel", "kernel", "gate", "main time", "main counters",
     "main code", "quiet time", "time", "later slow kernel", "later kernel", "preload",
-    "precompile", "main sanitizer", "sanitizer", "counters", "code",
+    "precompile", "load", "main sanitizer", "sanitizer", "counters", "code",
 ]  # fmt: skip
 
 

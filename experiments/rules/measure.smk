@@ -12,7 +12,7 @@ def any_of(w, *steps):
 
 
 def prepared(w):
-    return programs(w) + any_of(w, "preload", "precompile")
+    return programs(w) + any_of(w, "precompile", "load")
 
 
 def timed(w):
@@ -54,6 +54,20 @@ rule precompile:
         **resources_of_step("precompile"),
     run:
         session.do(study_of(wildcards), "precompile", Path(log[0]))
+
+
+rule load:
+    input:
+        lambda w: any_of(w, "preload", "precompile"),
+    output:
+        temp(WORK + "/loaded"),
+    log:
+        WORK + "/logs/load.log",
+    priority: priority("load")
+    resources:
+        **resources_of_step("load"),
+    run:
+        session.do(study_of(wildcards), "load", Path(log[0]))
 
 
 rule time:

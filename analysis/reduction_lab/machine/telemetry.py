@@ -68,11 +68,11 @@ def limits(uuid: str) -> dict[str, int]:
 
 
 class Monitor:
-    """Made before the benchmark's processes start, when any on the card is someone else's."""
+    """Made before the benchmark's processes start, so that it can tell them from other people's."""
 
-    def __init__(self, uuid: str) -> None:
+    def __init__(self, uuid: str, already_ours: int = 0) -> None:
         self._query = _asker(uuid)
-        self._others, self._own = self._count_processes(), 1
+        self._others, self._own = max((self._count_processes() or 0) - already_ours, 0), 1
 
     def _count_processes(self) -> int | None:
         processes = self._query(pynvml.nvmlDeviceGetComputeRunningProcesses)
@@ -80,7 +80,7 @@ class Monitor:
 
     def have_started(self, processes: int) -> None:
         """NVML may see all of a sandbox's processes as one."""
-        added = (self._count_processes() or 0) - (self._others or 0)
+        added = (self._count_processes() or 0) - self._others
         self._own = min(processes, max(added, 1))
 
     def sample(self, seen: Conditions) -> None:
@@ -101,5 +101,5 @@ class Monitor:
         )
         seen.throttle_reasons = sorted(active.union(seen.throttle_reasons))
         if (count := self._count_processes()) is not None:
-            known = max(seen.other_processes or 0, self._others or 0)
+            known = max(seen.other_processes or 0, self._others)
             seen.other_processes = max(known, count - self._own)

@@ -74,7 +74,7 @@ class Driver:
     ) -> Iterator[Running]:
         """In the mode `time` it waits for its turn after loading, and again when it is done."""
         running = self.preloaded.pop(json.dumps([mode, cases, seed]), None)
-        if running:
+        if running and not running.turns_taken:
             running.proceed()
         running = running or self._launch(mode, cases, seed, tool, timeout_s)
         try:
@@ -84,14 +84,28 @@ class Driver:
 
     def preload(self, launches: Iterable[Launch]) -> None:
         """Starts processes that import their Python kernels, and then wait for `start`."""
-        started = {}
-        for launch in (own for own in launches if _is_hosted(own.cases)):
-            key = json.dumps(launch)
-            started[key] = self.preloaded[key] = self._launch(*launch, preloads=True)
-        for key, running in started.items():
-            running.wait()
-            if running.process.returncode is not None:
+        hosted = {json.dumps(launch): launch for launch in launches if _is_hosted(launch.cases)}
+        for key, launch in hosted.items():
+            self.preloaded[key] = self._launch(*launch, preloads=True)
+        self._wait_for(hosted)
+
+    def load(self, launches: Iterable[Launch]) -> None:
+        """Lets those of them that are preloaded go on to the GPU, and load their kernels."""
+        keys = [key for key in map(json.dumps, launches) if key in self.preloaded]
+        for key in keys:
+            self.preloaded[key].proceed()
+        self._wait_for(keys)
+
+    def _wait_for(self, keys: Iterable[str]) -> None:
+        """One that has ended is forgotten, so that `start` tries again and reports any failure."""
+        for key in keys:
+            self.preloaded[key].wait()
+            if not self.preloaded[key].is_waiting:
                 self.preloaded.pop(key).close(self.log)
+
+    def count_loaded(self) -> int:
+        """The processes that are on the GPU while they wait for `start`."""
+        return sum(running.turns_taken > 0 for running in [*self.preloaded.values()])
 
     def _launch(
         self,

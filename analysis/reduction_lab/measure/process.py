@@ -55,21 +55,25 @@ class Running:
     held: contextlib.ExitStack
     """The socket and the folder."""
     is_late: bool = False
+    is_waiting: bool = False
+    turns_taken: int = 0
 
     def wait(self, poll: Callable[[], None] = lambda: None) -> None:
         """Until the process hands over its turn, or ends."""
         deadline = time.monotonic() + self.timeout_s
-        while self.process.poll() is None:
+        while not self.is_waiting and self.process.poll() is None:
             if time.monotonic() > deadline:
                 self.is_late = True
                 self.process.kill()
             with contextlib.suppress(TimeoutError, ConnectionError, subprocess.TimeoutExpired):
                 if self.turns.recv(1):
+                    self.is_waiting = True
                     return
                 self.process.wait(POLL_S)
             poll()
 
     def proceed(self) -> None:
+        self.is_waiting, self.turns_taken = False, self.turns_taken + 1
         with contextlib.suppress(ConnectionError):
             self.turns.send(b".")
 

@@ -27,11 +27,7 @@ def time_processes(
 ) -> None:
     """`planned` has the cases of each process, by its index. `keep` gets each as it finishes."""
     jobs = _jobs(driver, planned)
-    largest = max(case["n"] * DTYPE_BYTES[case["dtype"]] for _, part in jobs for case in part)
-    has_room = driver.is_roomy and largest <= driver.device.memory_bytes // 4
-    at_once = STARTED_AT_ONCE if has_room else 1
-    if any(case["module"].endswith(".py") for _, part in jobs for case in part):
-        at_once = min(at_once, driver.device.memory_bytes // KEPT_BY_A_FRAMEWORK or 1)
+    at_once = _started_at_once(driver, jobs)
     taken = {index: _Taken() for index in planned}
     for first in range(0, len(jobs), at_once):
         with _started(driver, batch := jobs[first : first + at_once]) as turns:
@@ -43,7 +39,17 @@ def time_processes(
 
 def first_launches(driver: Driver, planned: Mapping[int, list[Entry]]) -> list[Launch]:
     """What `time_processes` will start first."""
-    return [_launch(*job) for job in _jobs(driver, planned)[:STARTED_AT_ONCE]]
+    jobs = _jobs(driver, planned)
+    return [_launch(*job) for job in jobs[: _started_at_once(driver, jobs)]] if jobs else []
+
+
+def _started_at_once(driver: Driver, jobs: list[tuple[int, list[Entry]]]) -> int:
+    largest = max(case["n"] * DTYPE_BYTES[case["dtype"]] for _, part in jobs for case in part)
+    has_room = driver.is_roomy and largest <= driver.device.memory_bytes // 4
+    at_once = STARTED_AT_ONCE if has_room else 1
+    if any(case["module"].endswith(".py") for _, part in jobs for case in part):
+        at_once = min(at_once, driver.device.memory_bytes // KEPT_BY_A_FRAMEWORK or 1)
+    return at_once
 
 
 def _jobs(driver: Driver, planned: Mapping[int, list[Entry]]) -> list[tuple[int, list[Entry]]]:
@@ -80,7 +86,7 @@ def _started(
     driver: Driver, jobs: list[tuple[int, list[Entry]]]
 ) -> Iterator[list[Callable[[Conditions], Finished]]]:
     """Starts them together. Gives for each a function that lets it run, while the rest are idle."""
-    monitor = Monitor(driver.device.uuid)
+    monitor = Monitor(driver.device.uuid, driver.count_loaded())
 
     def turn(running: Running, conditions: Conditions) -> Finished:
         running.proceed()
@@ -92,7 +98,7 @@ def _started(
         every = [stack.enter_context(driver.start(*_launch(*job))) for job in jobs]
         for running in every:
             running.wait()
-        monitor.have_started(len(every))
+        monitor.have_started(len(every) + driver.count_loaded())
         yield [functools.partial(turn, running) for running in every]
         for running in every:  # so that they end together
             running.process.kill()

@@ -27,7 +27,7 @@ from reduction_lab.study import outline
 RECORD, UNTIMED = "record.json", "untimed.json"
 TIMINGS = (run_folders.STUDY, run_folders.CASES, run_folders.SAMPLES)
 # The other steps are the stages of evidence.
-PRELOAD, PRECOMPILE, TIME = "preload", "precompile", "time"
+PRELOAD, PRECOMPILE, LOAD, TIME = "preload", "precompile", "load", "time"
 
 
 @dataclasses.dataclass(eq=False)
@@ -100,8 +100,8 @@ class PlannedStudy:
         return digest(str([self.plan.counted_cases, *named]))
 
     def output(self, step: str) -> Path:
-        name = {TIME: RECORD, PRELOAD: "preloaded", PRECOMPILE: "precompiled"}.get(step)
-        return self.folder / (name or f"asked-{self._asked}/{step}.csv")
+        names = {TIME: RECORD, PRELOAD: "preloaded", PRECOMPILE: "precompiled", LOAD: "loaded"}
+        return self.folder / (names.get(step) or f"asked-{self._asked}/{step}.csv")
 
     def is_timed(self) -> bool:
         tables = (self.folder / name for name in (*TIMINGS, RECORD))
@@ -113,10 +113,10 @@ class PlannedStudy:
         """Counters mostly do not, so they can be taken while other kernels compile.
 
         Only a trace tells which launch to count. The main studies are timed before anything else.
-        The sanitizer runs beside precompiling, so it does not wait for a study that needs that.
+        The sanitizer runs beside precompiling and loading, so it does not wait for their studies.
         """
         if stage == "sanitizer":
-            return PRECOMPILE not in self.steps or self.is_timed()
+            return {PRECOMPILE, LOAD}.isdisjoint(self.steps) or self.is_timed()
         is_traced = any(case.protocol == "traced" for case in self.plan.cases)
         return stage != "counters" or self.is_main or is_traced
 
@@ -142,9 +142,11 @@ class PlannedStudy:
         if any(map(working_files.is_whole, self.pieces)):
             return [TIME, *steps]
         files = [self.card.programs.module(m) for m in self.plan.modules() if m.python]
-        preloads = not self.plan.scope and python_host.files_of_peers(files)
-        prepares = precompiling.launches(self.card.driver(), self.plan.entries())
-        return [*[PRELOAD] * bool(preloads), *[PRECOMPILE] * bool(prepares), TIME, *steps]
+        if not self.plan.scope and python_host.files_of_peers(files):
+            steps += [PRELOAD, LOAD]
+        if precompiling.launches(self.card.driver(), self.plan.entries()):
+            steps += [PRECOMPILE]
+        return [TIME, *steps]
 
 
 @dataclasses.dataclass

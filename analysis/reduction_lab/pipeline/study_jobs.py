@@ -15,7 +15,15 @@ from reduction_lab.measure import precompiling, tabulating, timing, user_kernels
 from reduction_lab.measure.driver import Driver
 from reduction_lab.measure.planning import Entry
 from reduction_lab.pipeline import evidence_jobs
-from reduction_lab.pipeline.plan import PRECOMPILE, PRELOAD, RECORD, TIME, UNTIMED, PlannedStudy
+from reduction_lab.pipeline.plan import (
+    LOAD,
+    PRECOMPILE,
+    PRELOAD,
+    RECORD,
+    TIME,
+    UNTIMED,
+    PlannedStudy,
+)
 from reduction_lab.store import outside_files, run_folders
 from reduction_lab.store.manifest import BENCH, TUNE, StudyRecord, provenance
 from reduction_lab.study import kernel_files, study_files
@@ -33,23 +41,25 @@ class StudyJobs:
     """Is given the share of the job that a process has just finished."""
 
     def do(self, step: str) -> None:
-        if step == PRELOAD:
-            self._preload()
-            self.study.output(step).touch()
-        elif step == PRECOMPILE:
-            precompiling.precompile(self.driver, self.study.plan.entries())
+        if step in (PRELOAD, PRECOMPILE, LOAD):
+            self._get_ready(step)
             self.study.output(step).touch()
         elif step == TIME:
             self._time()
         elif not working_files.is_whole(self.study.output(step)):
             evidence_jobs.examine(self.study, step, self.driver)
 
-    def _preload(self) -> None:
-        if len(os.sched_getaffinity(0)) < CORES_TO_PRELOAD or not self.driver.is_roomy:
-            return
-        planned, processes = self.study.plan.entries(), self.study.card.setup.processes
-        timed = timing.first_launches(self.driver, self._jobs(planned, range(processes)))
-        self.driver.preload([*precompiling.launches(self.driver, planned), *timed])
+    def _get_ready(self, step: str) -> None:
+        driver, planned = self.driver, self.study.plan.entries()
+        jobs = self._jobs(planned, range(self.study.card.setup.processes))
+        if step == PRECOMPILE:
+            precompiling.precompile(driver, planned)
+        elif step == LOAD:
+            driver.load(timing.first_launches(driver, jobs))
+        elif driver.is_roomy and len(os.sched_getaffinity(0)) >= CORES_TO_PRELOAD:
+            driver.preload(
+                precompiling.launches(driver, planned) + timing.first_launches(driver, jobs)
+            )
 
     def _jobs(self, planned: list[Entry], indices: Iterable[int]) -> dict[int, list[Entry]]:
         """The cases of each process. The first also tries other sizes."""
