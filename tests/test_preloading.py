@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 
+import psutil
 import pynvml
 import pytest
 
@@ -34,6 +35,24 @@ def test_a_large_host_preloads_every_process_and_each_runs_once(machine, cores, 
     assert {launch["preloaded"] for launch in launches} == {preloads}
     assert all(one["end"] <= later["start"] for one, later in itertools.pairwise(launches[1:]))
     assert not [*machine.workspace.glob("build/*/tmp*")]
+
+
+def test_a_process_that_is_killed_while_it_waits_is_started_again(machine):
+    machine.add_study(text=STUDY)
+    process, gate = machine.start_held("prepare-2007", *MEASURE, **LARGE)
+    waiting = [own for own in psutil.Process(process.pid).children() if "time" in own.cmdline()]
+    waiting[0].kill()
+    gate.unlink()
+    assert "Report: " in process.communicate()[0] and process.returncode == 0
+    assert sorted(launch["preloaded"] for launch in machine.launches()) == [False, True]
+
+
+def test_a_race_in_a_study_that_is_not_yet_timed_is_reported_for_that_study(machine):
+    machine.add_kernel("int SYNTHETIC_RACE;")
+    machine.add_study("mine", STUDY + "  - {kernel: mine, n: 1024}")
+    machine.add_study()
+    error = machine.run(*MEASURE[:2], "mine", *MEASURE[3:], status=2, **LARGE).stderr
+    assert "mine: compute-sanitizer found" in error and "tiny: compute-sanitizer" not in error
 
 
 @pytest.mark.parametrize(("gets_its_turn", "status"), [(True, 7), (False, 1)])
@@ -69,7 +88,7 @@ def test_the_kernel_is_imported_before_the_turn_and_the_driver_runs_only_after_i
 
 @pytest.mark.parametrize(
     ("before", "during", "others"),
-    [(10, 15, 0), (11, 16, 1), (10, 16, 1), (1, 1, 0)],  # the last is a sandbox, seen as one
+    [(10, 15, 0), (11, 16, 1), (10, 16, 1), (1, 1, 0), (2, 2, 1)],  # a sandbox is seen as one
 )
 def test_processes_that_wait_on_the_gpu_are_not_taken_for_someone_elses(
     monkeypatch, before, during, others

@@ -24,9 +24,10 @@ def study_of(w):
 WHOLE = 1000
 CARDS = range(len(plan.cards))
 engine.add_resources(workflow, {f"{name}_{i}": WHOLE for name in ("host", "gpu") for i in CARDS})
-# The sanitizer, torch.compile and loading measure nothing, so they may run at once.
-# Disassembling needs no GPU. Its share keeps it from delaying the studies that need the whole host.
-# A main study's answer is worth that delay, and a study that waits for `load` is timed after those.
+# The sanitizer, torch.compile and loading give no time that we keep, so they may run at once.
+# Disassembling needs no GPU. Its small share stops it from starting during timing, and then holding
+# up a study that needs the whole host. Main studies are exempt, so that their answers come early.
+# A study that waits for `load` is timed last, so it leaves room for disassembling.
 GPU_SHARES = {
     "time": WHOLE, "counters": 980, "sanitizer": 600, "precompile": 300, "load": 25, "code": 1,
     "preload": 0,

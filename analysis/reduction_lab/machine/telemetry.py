@@ -72,7 +72,9 @@ class Monitor:
 
     def __init__(self, uuid: str, already_ours: int = 0) -> None:
         self._query = _asker(uuid)
-        self._others, self._own = max((self._count_processes() or 0) - already_ours, 0), 1
+        seen = self._count_processes() or 0
+        ours = already_ours if seen >= already_ours else min(seen, 1)  # see `have_started`
+        self._others, self._own = seen - ours, 1
 
     def _count_processes(self) -> int | None:
         processes = self._query(pynvml.nvmlDeviceGetComputeRunningProcesses)

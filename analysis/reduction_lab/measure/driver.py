@@ -40,7 +40,7 @@ class Driver:
     exclusive: bool = False
     """Whether the card takes only one process at a time."""
     preloaded: dict[str, Running] = dataclasses.field(default_factory=dict)
-    """The processes that are waiting for `start`, by what they were launched with."""
+    """The processes that were started early, by their mode, cases and seed."""
 
     @property
     def build(self) -> Build:
@@ -73,7 +73,8 @@ class Driver:
         timeout_s: float = TIMEOUT_S,
     ) -> Iterator[Running]:
         """In the mode `time` it waits for its turn after loading, and again when it is done."""
-        running = self.preloaded.pop(json.dumps([mode, cases, seed]), None)
+        self._wait_for({key := json.dumps([mode, cases, seed])} & self.preloaded.keys())
+        running = self.preloaded.pop(key, None)
         if running and not running.turns_taken:
             running.proceed()
         running = running or self._launch(mode, cases, seed, tool, timeout_s)
@@ -97,15 +98,16 @@ class Driver:
         self._wait_for(keys)
 
     def _wait_for(self, keys: Iterable[str]) -> None:
-        """One that has ended is forgotten, so that `start` tries again and reports any failure."""
+        """Drops any process that has ended, so that `start` launches a new one."""
         for key in keys:
             self.preloaded[key].wait()
-            if not self.preloaded[key].is_waiting:
+            if self.preloaded[key].process.poll() is not None:
                 self.preloaded.pop(key).close(self.log)
 
     def count_loaded(self) -> int:
         """The processes that are on the GPU while they wait for `start`."""
-        return sum(running.turns_taken > 0 for running in [*self.preloaded.values()])
+        loaded = [running for running in [*self.preloaded.values()] if running.turns_taken]
+        return sum(running.process.poll() is None for running in loaded)
 
     def _launch(
         self,

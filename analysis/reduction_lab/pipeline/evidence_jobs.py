@@ -84,7 +84,7 @@ def _wanted(study: PlannedStudy, stage: str) -> Wanted:
     cases = plan.counted_cases if stage == "counters" else plan.cases
     if not study.needs_its_times(stage):
         built = (c for c in cases if study.card.programs.build.can_compile(plan.module(c)))
-        return Wanted(earlier, {case: {} for case in built if case.name not in done})
+        return Wanted(earlier, {c: {"kernel": c.kernel} for c in built if c.name not in done})
     outcomes = tables.read_csv(study.folder / run_folders.CASES, TEXT).to_dict("records")
     rows = {row["case"]: {str(key): value for key, value in row.items()} for row in outcomes}
     if plan.untried:

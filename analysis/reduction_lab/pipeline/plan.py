@@ -113,7 +113,7 @@ class PlannedStudy:
         """Counters mostly do not, so they can be taken while other kernels compile.
 
         Only a trace tells which launch to count. The main studies are timed before anything else.
-        The sanitizer runs beside precompiling and loading, so it does not wait for their studies.
+        A study that precompiles or loads is sanitized before it is timed, so that the two overlap.
         """
         if stage == "sanitizer":
             return {PRECOMPILE, LOAD}.isdisjoint(self.steps) or self.is_timed()

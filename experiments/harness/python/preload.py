@@ -2,7 +2,7 @@
 
     python preload.py LIBRARY MODE PLAN ...
 
-This is for peers alone, whose files are known not to use the GPU as they are imported.
+This is only for our PyTorch baselines, which create no CUDA context when they are imported.
 """
 
 import contextlib
