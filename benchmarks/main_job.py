@@ -1,12 +1,14 @@
 """Runs `./reproduce` in an empty workspace, and prints where the time goes.
 
 Any arguments are passed on, as in `main_job.py measure ladder`. The workspace is a new folder
-under build/, and it is kept, so that its run can be compared with another.
+under build/, and it is kept, so that its run can be compared with another. After Ctrl-C, the
+times are those of the jobs that had finished.
 """
 
 import collections
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -27,6 +29,7 @@ def run(workspace: Path) -> dict[str, float]:
     environment = os.environ | {"REDUCTION_LAB_WORKSPACE": str(workspace)}
     answered = {}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the command, and not this script
         for line in process.stdout or []:
             print(line, end="", file=sys.stderr)
             if study := re.match(r"(\w+): ", line):
@@ -68,6 +71,8 @@ def main() -> None:
             for phase, seconds in re.findall(rf"({'|'.join(PHASES)})=(\S+)", text):
                 study[phase] += float(seconds)
     every = [span for own in spans.values() for span in own]
+    if not every:
+        sys.exit("No job finished, so there are no times to print.")
     first, last = min(every)[0], max(to for _, to in every)
 
     print(f"{'in all':28}{end - start:6.0f} s")
